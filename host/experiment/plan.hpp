@@ -1,0 +1,55 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "host/data/dataset.hpp"
+#include "host/data/spec.hpp"
+#include "host/plugins/registry.hpp"
+#include "host/train/spec.hpp"
+
+namespace antipode::host {
+
+// All that planning depends on but the plugins. It can be stored, and planned again anywhere.
+struct ExperimentSource {
+  std::filesystem::path path;  // absolute; relative paths in the text start from its folder
+  std::string text;
+  std::vector<std::string> overrides;  // each KEY=VALUE, from --set
+};
+
+// A data set with one value on each of its axes and the split's.
+struct PlannedData {
+  std::string label;
+  DatasetSpec dataset;
+  SplitSpec split;
+};
+
+// One run of the matrix.
+struct Cell {
+  size_t data;  // in Plan::data
+  std::string model_label;
+  std::string sampler_label;  // "none" for a model that does not train
+  // The resolved settings without the seed, as canonical JSON with the keys dataset, split, model,
+  // sampler, train and eval. Of the metrics it holds the first, as eval.metric.
+  std::string params;
+  RunSpec run;
+};
+
+struct Plan {
+  std::string name;
+  std::string baseline;  // a sampler's label
+  ExperimentSource source;
+  std::vector<PlannedData> data;
+  std::vector<Cell> cells;  // by data, then in the file's order; the seed changes fastest
+};
+
+// Both throw InputError, with the file, line and cause.
+ExperimentSource read_experiment(const std::filesystem::path& path,
+                                 std::vector<std::string> overrides);
+Plan make_plan(const ExperimentSource& source, const Registry& registry);
+
+// A hash of all that decides the cell's weights, chosen epoch and scores, and of nothing else.
+std::string run_identity(const Cell& cell, const std::string& dataset_digest);
+
+}  // namespace antipode::host

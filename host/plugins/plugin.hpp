@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "antipode/abi.h"
+
+namespace antipode::host {
+
+enum class Kind : uint32_t {
+  dataset = ANTIPODE_KIND_DATASET,
+  sampler = ANTIPODE_KIND_SAMPLER,
+  model = ANTIPODE_KIND_MODEL
+};
+
+std::string_view kind_name(Kind kind);
+
+// A loaded library's description.
+struct Plugin {
+  const antipode_plugin* abi;
+  std::filesystem::path path;
+  std::string digest;  // of the binary
+
+  std::string name() const { return abi->name; }
+  Kind kind() const { return Kind{abi->kind}; }
+  std::vector<const antipode_parameter*> parameters() const;
+  std::vector<std::string> needs() const;
+  bool can(std::string_view ability) const;
+};
+
+struct Configured;
+
+// A file that a parameter names.
+struct FileValue {
+  std::filesystem::path path;  // absolute
+  std::string digest;
+};
+
+// One alternative for each of the ABI's parameter types, and one for a list.
+struct Value {
+  std::variant<bool, int64_t, double, std::string, FileValue, std::shared_ptr<const Configured>,
+               std::vector<Value>>
+      held;
+};
+
+// A plugin with checked settings. A parameter that `settings` lacks takes its default; one of type
+// FILE or SAMPLER must be there.
+struct Configured {
+  const Plugin* plugin = nullptr;
+  std::map<std::string, Value> settings;
+};
+
+// The declared default of a parameter. For a SAMPLER it is the plugin's name.
+Value default_value(const antipode_parameter& parameter);
+
+}  // namespace antipode::host

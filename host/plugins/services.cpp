@@ -1,0 +1,66 @@
+#include "host/plugins/services.hpp"
+
+#include <mutex>
+
+#include "antipode/error.hpp"
+#include "host/system/digest.hpp"
+#include "host/system/random.hpp"
+
+namespace antipode::host {
+namespace {
+
+std::mutex callback_mutex;
+
+Services& services(void* context) { return *static_cast<Services*>(context); }
+
+}  // namespace
+
+Services::Services(const Runtime& runtime, uint64_t seed, std::string cache_scope)
+    : runtime_(runtime),
+      cache_scope_(std::move(cache_scope)),
+      abi_{.size = sizeof abi_,
+           .threads = runtime.pool.threads(),
+           .seed = seed,
+           .memory_budget = runtime.limits.sampler_bytes,
+           .context = this,
+           .parallel_for =
+               [](void* context, uint64_t count, antipode_task task, void* closure) {
+                 return guarded([&] {
+                   services(context).runtime_.pool.parallel_for(
+                       count, [&](size_t index) { throw_if(task(closure, index)); });
+                 });
+               },
+           .stream_key = stream_key,
+           .random_words = random_words,
+           .log =
+               [](void* context, const char* line) {
+                 const std::scoped_lock lock(callback_mutex);
+                 guarded([&] { services(context).runtime_.log(line); });
+               },
+           .progress =
+               [](void* context, const char* activity, uint64_t done, uint64_t total) {
+                 return guarded([&] { services(context).progress(activity, done, total); });
+               },
+           .cached =
+               [](void* context, const char* key, uint64_t length, antipode_cache_fill fill,
+                  void* closure, const void** bytes) {
+                 return guarded(
+                     [&] { *bytes = services(context).cached(key, length, fill, closure); });
+               }} {}
+
+void Services::progress(const char* activity, uint64_t done, uint64_t total) {
+  const std::scoped_lock lock(callback_mutex);
+  if (!runtime_.progress(activity, done, total)) cancelled_ = true;
+  if (cancelled_) throw Cancelled();
+}
+
+const void* Services::cached(const char* key, uint64_t length, antipode_cache_fill fill,
+                             void* closure) {
+  mapped_.push_back(open_cache_entry(
+      runtime_.limits, Digest().add(cache_scope_).add(key).hex(), length,
+      [&](std::byte* bytes) { throw_if(fill(closure, bytes)); },
+      [&] { progress("waiting for another run to fill the cache", 0, 1); }));
+  return mapped_.back().get();
+}
+
+}  // namespace antipode::host

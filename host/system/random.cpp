@@ -1,0 +1,27 @@
+#include "host/system/random.hpp"
+
+#include <Random123/philox.h>
+#include <xxhash.h>
+
+#include <algorithm>
+#include <cstring>
+
+namespace antipode::host {
+
+uint64_t stream_key(uint64_t seed, const char* purpose) {
+  return XXH3_64bits_withSeed(purpose, std::strlen(purpose), seed);
+}
+
+void random_words(uint64_t key, uint64_t position, uint64_t first, uint64_t blocks,
+                  uint32_t* words) {
+  const auto low = [](uint64_t value) { return static_cast<uint32_t>(value); };
+  const auto high = [](uint64_t value) { return static_cast<uint32_t>(value >> 32U); };
+  for (uint64_t n = 0; n < blocks; ++n) {
+    const uint64_t block = first + n;
+    const auto random = r123::Philox4x32()({{low(block), high(block), low(position), high(position)}},
+                                           {{low(key), high(key)}});
+    std::copy(random.begin(), random.end(), words + 4 * n);
+  }
+}
+
+}  // namespace antipode::host

@@ -1,0 +1,18 @@
+// The random streams behind antipode_host: Philox4x32-10 (Salmon et al. 2011).
+#pragma once
+
+#include <cstdint>
+
+#include "antipode/random.hpp"
+
+namespace antipode::host {
+
+uint64_t stream_key(uint64_t seed, const char* purpose);
+void random_words(uint64_t key, uint64_t position, uint64_t first, uint64_t blocks,
+                  uint32_t* words);
+
+inline Stream random_stream(uint64_t seed, const char* purpose) {
+  return {random_words, stream_key(seed, purpose)};
+}
+
+}  // namespace antipode::host

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "host/data/dataset.hpp"
+#include "host/eval/scores.hpp"
+#include "host/plugins/instance.hpp"
+#include "host/train/spec.hpp"
+
+namespace antipode::host {
+
+struct Recommendation {
+  Item item;
+  float score;
+};
+
+// A finished run's model, from its chosen weights. The arguments outlive it.
+class TrainedModel {
+ public:
+  TrainedModel(const RunSpec& spec, const Dataset& dataset, const Runtime& runtime,
+               std::string_view weights);
+
+  // For spec.eval.metrics.
+  std::vector<Score> scores() const;
+  std::vector<GroupScore> group_scores() const;
+
+  // The list that testing scores: it leaves out the user's training and validation items.
+  std::vector<Recommendation> recommend(User user, uint32_t k) const;
+
+  // Final embeddings, row by row: the users', then the items'. Throws InputError if the model has
+  // none.
+  std::vector<float> embeddings() const;
+
+ private:
+  const RunSpec& spec_;
+  const Dataset& dataset_;
+  const Runtime& runtime_;
+  Graph graph_;
+  Instance model_;
+};
+
+}  // namespace antipode::host

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "antipode/abi.h"
+
+namespace antipode {
+
+inline constexpr double unbounded = std::numeric_limits<double>::infinity();
+
+// The one declaration of a setting: validation, `antipode plugins` and defaults all come from it.
+//
+//   Parameter::real("tau", 2, "Diffusion time").above(0, 50)
+class Parameter {
+ public:
+  static Parameter boolean(const char* name, bool initial, const char* help) {
+    Parameter parameter(ANTIPODE_BOOLEAN, name, help);
+    parameter.declared_.default_value.integer = initial ? 1 : 0;
+    return parameter;
+  }
+  static Parameter integer(const char* name, int64_t initial, const char* help) {
+    Parameter parameter(ANTIPODE_INTEGER, name, help);
+    parameter.declared_.default_value.integer = initial;
+    return parameter;
+  }
+  static Parameter real(const char* name, double initial, const char* help) {
+    Parameter parameter(ANTIPODE_REAL, name, help);
+    parameter.declared_.default_value.real = initial;
+    return parameter;
+  }
+  static Parameter text(const char* name, const char* initial, const char* help) {
+    return {ANTIPODE_TEXT, name, help, initial};
+  }
+  // One of `choices`; the first is the default.
+  static Parameter choice(const char* name, std::vector<const char*> choices, const char* help) {
+    Parameter parameter = text(name, choices.front(), help);
+    parameter.choices_ = std::move(choices);
+    parameter.choices_.push_back(nullptr);
+    return parameter;
+  }
+  static Parameter file(const char* name, const char* help) {
+    return Parameter(ANTIPODE_FILE, name, help).required();
+  }
+  static Parameter sampler(const char* name, const char* initial_plugin, const char* help) {
+    return {ANTIPODE_SAMPLER, name, help, initial_plugin};
+  }
+
+  // Accepts [minimum, maximum].
+  Parameter& within(double minimum, double maximum = unbounded) {
+    declared_.minimum = minimum;
+    declared_.maximum = maximum;
+    return *this;
+  }
+  // Accepts (minimum, maximum].
+  Parameter& above(double minimum, double maximum = unbounded) {
+    return within(minimum, maximum).flagged(ANTIPODE_ABOVE_MINIMUM);
+  }
+  Parameter& required() { return flagged(ANTIPODE_REQUIRED); }
+  // A list of such values, empty by default.
+  Parameter& list() { return flagged(ANTIPODE_LIST); }
+
+  // It points into this object.
+  antipode_parameter abi() const {
+    antipode_parameter declared = declared_;
+    declared.choices = choices_.empty() ? nullptr : choices_.data();
+    return declared;
+  }
+
+ private:
+  Parameter(uint32_t type, const char* name, const char* help, const char* text = nullptr)
+      : declared_{sizeof declared_, type, 0, name, help, {}, -unbounded, unbounded, nullptr} {
+    declared_.default_value.text = text;
+  }
+  Parameter& flagged(uint32_t flag) {
+    declared_.flags |= flag;
+    return *this;
+  }
+
+  antipode_parameter declared_;
+  std::vector<const char*> choices_;
+};
+
+}  // namespace antipode

@@ -1,0 +1,74 @@
+// A sampler plugin is a class with `static About about()`, a constructor from Setup, and
+//
+//   void draw(const Batch&, const Negatives&);
+//
+// It may add `Layout layout(const Batch&)`, `void backward(const Batch&, const Negatives&)`, and
+// `void save(Scope, const Writer&)` with `void load(Scope, const Reader&)`.
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "antipode/batch.hpp"
+#include "antipode/export.hpp"
+
+namespace antipode {
+
+// The base of a sampler whose negatives depend on the user alone. It supplies threads and streams.
+class StaticSampler {
+ public:
+  explicit StaticSampler(const Setup& setup)
+      : host_(setup.host()), graph_(setup.graph()), stream_(host_.stream("negatives")) {}
+  virtual ~StaticSampler() = default;
+
+  // One of the user's candidates. Several threads call this at once.
+  virtual Item pick(User user, Random& random) const = 0;
+
+  void draw(const Batch& batch, const Negatives& negatives) const {
+    constexpr size_t draws_in_task = 512;
+    const size_t width = negatives.layout.width;
+    const size_t grain = std::max<size_t>(1, draws_in_task / width);
+    host_.parallel_ranges(batch.size(), grain, [&](size_t begin, size_t end) {
+      for (size_t n = begin; n < end; ++n) {
+        Random random = stream_.at(batch.position + n);
+        for (Item& item : std::span(negatives.items + n * width, width)) {
+          item = pick(batch.users[n], random);
+        }
+      }
+    });
+  }
+
+ protected:
+  const Graph& graph() const { return graph_; }
+
+ private:
+  Host host_;
+  Graph graph_;
+  Stream stream_;
+};
+
+template <class T>
+const antipode_plugin* describe_sampler() {
+  using detail::self;
+  static antipode_draw table{
+      sizeof table,
+      [](void* instance, const antipode_batch* batch, const Negatives* negatives) {
+        return guarded([&] { self<T>(instance).draw(Batch::from(*batch), *negatives); });
+      },
+      nullptr, nullptr};
+  if constexpr (requires { &T::layout; }) {
+    table.layout = [](void* instance, const antipode_batch* batch, Layout* layout) {
+      return guarded([&] { *layout = self<T>(instance).layout(Batch::from(*batch)); });
+    };
+  }
+  if constexpr (requires { &T::backward; }) {
+    table.backward = [](void* instance, const antipode_batch* batch, const Negatives* gradient) {
+      return guarded([&] { self<T>(instance).backward(Batch::from(*batch), *gradient); });
+    };
+  }
+  return detail::describe<T>(ANTIPODE_KIND_SAMPLER, {{ANTIPODE_DRAW, &table}});
+}
+
+}  // namespace antipode
+
+#define ANTIPODE_EXPORT_SAMPLER(Class) ANTIPODE_EXPORT(antipode::describe_sampler<Class>())
