@@ -56,7 +56,7 @@ struct Command {
   std::vector<std::string> operands;
   const char* summary;
   std::vector<Option> options;
-  std::vector<std::string> examples;        // each without the leading "antipode "
+  std::vector<std::string> examples;       // each without the leading "antipode "
   int (*run)(const Arguments& arguments);  // returns the exit status
 };
 

@@ -13,7 +13,8 @@ namespace {
 void print_overview(std::FILE* out) {
   fmt::print(out, "Antipode compares negative samplers for recommenders.\n\n");
   fmt::print(out, "Usage: antipode COMMAND [OPTIONS]\n\n");
-  std::ranges::sort(commands(), {}, [](const Command& each) { return std::string_view(each.name); });
+  std::ranges::sort(commands(), {},
+                    [](const Command& each) { return std::string_view(each.name); });
   for (const Command& command : commands()) {
     fmt::print(out, "  {:<12}{}\n", command.name, command.summary);
   }
@@ -46,7 +47,8 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
   Arguments::Given options;
   try {
     // An abbreviation would stop working when a later option shares it.
-    const int style = po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
+    const int style =
+        po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
     const auto parsed = po::command_line_parser(words).options(known).style(style).run();
     for (const po::option& found : parsed.options) {
       const std::string value = found.value.empty() ? "" : found.value.front();

@@ -94,8 +94,9 @@ void Registry::add(const fs::path& library) {
 }
 
 const Plugin* Registry::find(Kind kind, std::string_view name) const {
-  const auto found = std::ranges::find_if(
-      plugins_, [&](const Plugin& plugin) { return plugin.kind() == kind && plugin.name() == name; });
+  const auto found = std::ranges::find_if(plugins_, [&](const Plugin& plugin) {
+    return plugin.kind() == kind && plugin.name() == name;
+  });
   return found == plugins_.end() ? nullptr : &*found;
 }
 

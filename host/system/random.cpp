@@ -18,8 +18,8 @@ void random_words(uint64_t key, uint64_t position, uint64_t first, uint64_t bloc
   const auto high = [](uint64_t value) { return static_cast<uint32_t>(value >> 32U); };
   for (uint64_t n = 0; n < blocks; ++n) {
     const uint64_t block = first + n;
-    const auto random = r123::Philox4x32()({{low(block), high(block), low(position), high(position)}},
-                                           {{low(key), high(key)}});
+    const auto random = r123::Philox4x32()(
+        {{low(block), high(block), low(position), high(position)}}, {{low(key), high(key)}});
     std::copy(random.begin(), random.end(), words + 4 * n);
   }
 }

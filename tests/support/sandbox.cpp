@@ -40,7 +40,8 @@ std::string Sandbox::read(const std::string& name) const { return host::read_fil
 
 Finished Sandbox::execute(const std::vector<std::string>& command) const {
   std::string line = "cd " + shell_word(folder_) + " &&";
-  for (const auto& [name, value] : environment) line.append(" " + name + "=").append(shell_word(value));
+  for (const auto& [name, value] : environment)
+    line.append(" " + name + "=").append(shell_word(value));
   for (const std::string& word : command) line += " " + shell_word(word);
   const int status = std::system((line + " </dev/null >.stdout 2>.stderr").c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read(".stdout"),

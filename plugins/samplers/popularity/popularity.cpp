@@ -38,8 +38,8 @@ class PopularitySampler : public StaticSampler {
     const auto seen = graph().items_of(user);
     const uint64_t* cuts = cut_through_.data() + graph().abi().user_offsets[user];
     const uint64_t length = starts_.back() - cuts[seen.size() - 1];
-    uint64_t point = std::min(
-        length - 1, static_cast<uint64_t>(random.uniform() * static_cast<double>(length)));
+    uint64_t point =
+        std::min(length - 1, static_cast<uint64_t>(random.uniform() * static_cast<double>(length)));
     const size_t passed = count_leading(
         seen.size(), [&](size_t n) { return starts_[seen[n] + 1] - cuts[n] <= point; });
     point += passed == 0 ? 0 : cuts[passed - 1];
