@@ -19,6 +19,7 @@ struct DatasetSpec {
   std::filesystem::path train;
   std::filesystem::path validation;
   std::filesystem::path test;
+  std::string member;  // the file to read inside `path`, where that is an archive
   std::optional<double> min_rating;
   uint32_t core = 0;
 };
