@@ -1,0 +1,112 @@
+#include "host/store/database.hpp"
+
+#include <fmt/core.h>
+#include <sqlite3.h>
+
+#include <array>
+
+#include "host/system/input_error.hpp"
+
+namespace antipode::host {
+namespace {
+
+constexpr std::array migrations{
+#include "migrations.inc"
+};
+constexpr int schema_version = migrations.size();
+constexpr int application_id = 0x416e7469;  // "Anti"
+constexpr int busy_timeout_ms = 10 * 60 * 1000;
+
+// 0 for an empty database.
+int checked_version(SQLite::Database& database) {
+  SQLite::Statement marks(database,
+                          "SELECT application_id, user_version, (SELECT count(*) FROM "
+                          "sqlite_master) FROM pragma_application_id, pragma_user_version");
+  marks.executeStep();
+  const int id = marks.getColumn(0).getInt();
+  const int version = marks.getColumn(1).getInt();
+  if (id == 0 && version == 0 && marks.getColumn(2).getInt() == 0) return 0;
+  if (id != application_id || version < 1) {
+    throw InputError(fmt::format("{} is another program's database: name another file with --db",
+                                 database.getFilename()));
+  }
+  if (version > schema_version) {
+    throw InputError(fmt::format(
+        "{} was written by a newer Antipode (schema {}; this one knows {}): upgrade, or "
+        "name another file with --db",
+        database.getFilename(), version, schema_version));
+  }
+  return version;
+}
+
+void migrate(SQLite::Database& database) {
+  if (checked_version(database) == schema_version) return;
+  auto transaction = write_transaction(database);
+  // Another process may have come first.
+  for (int version = checked_version(database); version < schema_version; ++version) {
+    database.exec(migrations.at(version));
+  }
+  database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id,
+                            schema_version));
+  transaction.commit();
+}
+
+SQLite::Database connect(const std::filesystem::path& path, int flags) {
+  // Absolute, so that SQLite takes no name for a URI or for ":memory:".
+  return {std::filesystem::absolute(path).string(), flags | SQLITE_OPEN_NOMUTEX, busy_timeout_ms};
+}
+
+}  // namespace
+
+SQLite::Database open_for_reading(const std::filesystem::path& path) {
+  if (!std::filesystem::exists(path)) {
+    throw InputError(
+        fmt::format("there is no database {}: `antipode run` makes one, and --db names another",
+                    path.string()));
+  }
+  return explaining_faults(path, [&] {
+    // Only a connection that may write can roll back what a killed writer left half done. SQLite
+    // falls back to reading where the file is protected.
+    SQLite::Database database = connect(path, SQLITE_OPEN_READWRITE);
+    if (checked_version(database) == 0) {
+      database = SQLite::Database(":memory:", SQLITE_OPEN_READWRITE);
+    }
+    migrate(database);
+    database.exec("PRAGMA query_only = ON");
+    return database;
+  });
+}
+
+SQLite::Database open_for_writing(const std::filesystem::path& path) {
+  return explaining_faults(path, [&] {
+    SQLite::Database database = connect(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    migrate(database);
+    database.exec("PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000");
+    return database;
+  });
+}
+
+void throw_database_error(const std::filesystem::path& path, const SQLite::Exception& fault) {
+  const char* advice = [&] {
+    switch (fault.getErrorCode() & 0xff) {
+      case SQLITE_NOTADB:
+        return ": name another file with --db";
+      case SQLITE_CORRUPT:
+        return ": the file is corrupt; restore a copy, or save what is left with sqlite3's "
+               ".recover";
+      case SQLITE_FULL:
+      case SQLITE_IOERR:
+        return ": the disk may be full; make room and repeat the command, which loses nothing";
+      case SQLITE_CANTOPEN:
+      case SQLITE_READONLY:
+        return ": check that it is a file in a folder that exists, and that you may write both";
+      case SQLITE_BUSY:
+        return ": close the program that holds it, and repeat the command";
+      default:
+        return "";
+    }
+  }();
+  throw InputError(fmt::format("{}: {}{}", path.string(), fault.what(), advice));
+}
+
+}  // namespace antipode::host

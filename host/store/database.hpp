@@ -1,0 +1,37 @@
+#pragma once
+
+#include <SQLiteCpp/Database.h>
+#include <SQLiteCpp/Statement.h>
+#include <SQLiteCpp/Transaction.h>
+
+#include <filesystem>
+
+namespace antipode::host {
+
+// Opens a results database for queries. Throws InputError if it is missing, foreign, newer or
+// corrupt, and leaves such a file as it was.
+SQLite::Database open_for_reading(const std::filesystem::path& path);
+
+// The same for the one who writes: creates a missing database, and migrates an older one.
+SQLite::Database open_for_writing(const std::filesystem::path& path);
+
+// Throws InputError with what the fault means for this database, and what to do.
+[[noreturn]] void throw_database_error(const std::filesystem::path& path,
+                                       const SQLite::Exception& fault);
+
+// Calls `work`. Damage deep in a file, or a full disk, shows only when a statement meets it.
+template <class Work>
+auto explaining_faults(const std::filesystem::path& path, Work&& work) {
+  try {
+    return work();
+  } catch (const SQLite::Exception& fault) {
+    throw_database_error(path, fault);
+  }
+}
+
+// All or nothing, under the write lock from the start.
+inline SQLite::Transaction write_transaction(SQLite::Database& database) {
+  return SQLite::Transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
+}
+
+}  // namespace antipode::host
