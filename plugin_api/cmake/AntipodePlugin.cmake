@@ -8,3 +8,8 @@ function(antipode_add_plugin name)
   target_link_options(${name} PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map" "LINKER:-z,defs")
 endfunction()
+
+# Marks sources that Highway compiles once for each instruction set.
+function(antipode_simd_sources)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O3)
+endfunction()

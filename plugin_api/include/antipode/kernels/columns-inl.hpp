@@ -1,0 +1,162 @@
+// The building blocks of slab kernels. Include it after <hwy/highway.h>, in a file that Highway
+// compiles for each target.
+#if defined(ANTIPODE_KERNELS_COLUMNS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef ANTIPODE_KERNELS_COLUMNS_INL
+#undef ANTIPODE_KERNELS_COLUMNS_INL
+#else
+#define ANTIPODE_KERNELS_COLUMNS_INL
+#endif
+
+#include <hwy/highway.h>
+
+#include <algorithm>
+
+#include "antipode/kernels/slab_matrix.hpp"
+#include "antipode/kernels/sorted_graph.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace antipode::kernels::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+using Floats = hn::CappedTag<float, line_floats>;
+using Vector = hn::Vec<Floats>;
+constexpr Floats floats;
+constexpr size_t lanes = hn::MaxLanes(floats);
+
+// A slab's row, in registers.
+template <size_t count>
+struct Columns {
+  static constexpr size_t vectors = count / lanes;
+  Vector part[vectors];
+
+  template <class Make>
+  static HWY_INLINE Columns each(Make make) {
+    Columns result;
+#pragma GCC unroll 8
+    for (size_t n = 0; n < vectors; ++n) result.part[n] = make(n);
+    return result;
+  }
+  static HWY_INLINE Columns filled(float value) {
+    return each([&](size_t) HWY_ATTR { return hn::Set(floats, value); });
+  }
+  // Row `row` of a slab of floats.
+  static HWY_INLINE Columns load(const float* slab, size_t row) {
+    return each([&](size_t n)
+                    HWY_ATTR { return hn::LoadU(floats, slab + row * count + n * lanes); });
+  }
+  HWY_INLINE void store(float* slab, size_t row) const {
+#pragma GCC unroll 8
+    for (size_t n = 0; n < vectors; ++n)
+      hn::StoreU(part[n], floats, slab + row * count + n * lanes);
+  }
+
+  HWY_INLINE Columns operator+(const Columns& other) const {
+    return each([&](size_t n) HWY_ATTR { return hn::Add(part[n], other.part[n]); });
+  }
+  HWY_INLINE Columns operator*(const Columns& other) const {
+    return each([&](size_t n) HWY_ATTR { return hn::Mul(part[n], other.part[n]); });
+  }
+  HWY_INLINE Columns operator/(const Columns& other) const {
+    return each([&](size_t n) HWY_ATTR { return hn::Div(part[n], other.part[n]); });
+  }
+  HWY_INLINE Columns operator*(float factor) const { return *this * filled(factor); }
+  // this + a * b
+  HWY_INLINE Columns plus(const Columns& a, const Columns& b) const {
+    return each([&](size_t n) HWY_ATTR { return hn::MulAdd(a.part[n], b.part[n], part[n]); });
+  }
+  HWY_INLINE Columns plus(const Columns& a, float b) const { return plus(a, filled(b)); }
+  HWY_INLINE Columns root() const {
+    return each([&](size_t n) HWY_ATTR { return hn::Sqrt(part[n]); });
+  }
+  HWY_INLINE float sum() const {
+    Vector total = part[0];
+    for (size_t n = 1; n < vectors; ++n) total = hn::Add(total, part[n]);
+    return hn::GetLane(hn::SumOfLanes(floats, total));
+  }
+};
+
+// The two ways to keep a slab's row in one cache line.
+struct Full {
+  static constexpr size_t columns = line_floats;
+  using Values = Columns<columns>;
+
+  static HWY_INLINE Values load(const float* slab, size_t row) { return Values::load(slab, row); }
+  static HWY_INLINE void store(const Values& values, float* slab, size_t row) {
+    values.store(slab, row);
+  }
+};
+
+// bfloat16. Word w holds columns w and 16 + w, so that a shift and a mask unpack it.
+struct Half {
+  static constexpr size_t columns = 2 * line_floats;
+  using Values = Columns<columns>;
+  static constexpr hn::RebindToUnsigned<Floats> words{};
+  static constexpr size_t vectors = Full::Values::vectors;
+
+  static HWY_INLINE Values load(const float* slab, size_t row) {
+    const Full::Values line = Full::load(slab, row);
+    return Values::each([&](size_t n) HWY_ATTR {
+      const auto both = hn::BitCast(words, line.part[n % vectors]);
+      return hn::BitCast(floats, n < vectors ? hn::ShiftLeft<16>(both)
+                                             : hn::And(both, hn::Set(words, 0xFFFF0000U)));
+    });
+  }
+  static HWY_INLINE void store(const Values& values, float* slab, size_t row) {
+    Full::Values::each([&](size_t n) HWY_ATTR {
+      const auto half_unit = hn::Set(words, 0x8000U);  // rounds to the nearest
+      const auto low = hn::Add(hn::BitCast(words, values.part[n]), half_unit);
+      const auto high = hn::Add(hn::BitCast(words, values.part[vectors + n]), half_unit);
+      return hn::BitCast(
+          floats, hn::Or(hn::ShiftRight<16>(low), hn::And(high, hn::Set(words, 0xFFFF0000U))));
+    }).store(slab, row);
+  }
+};
+
+template <class Format, size_t group, class Rows, class Finish>
+HWY_INLINE void sum_group(const SparseRows& graph, const Rows& rows, size_t first,
+                          const float* HWY_RESTRICT source, Finish& finish) {
+  using Values = typename Format::Values;
+  Values sums[group];
+  const Row* neighbours[group];
+  size_t lengths[group];
+  size_t shortest = SIZE_MAX;
+#pragma GCC unroll 4
+  for (size_t g = 0; g < group; ++g) {
+    const Row row = rows[first + g];
+    sums[g] = Values::filled(0);
+    neighbours[g] = graph.columns + graph.starts[row];
+    lengths[g] = graph.ends[row] - graph.starts[row];
+    shortest = std::min(shortest, lengths[g]);
+  }
+  for (size_t n = 0; n < shortest; ++n) {
+#pragma GCC unroll 4
+    for (size_t g = 0; g < group; ++g) sums[g] = sums[g] + Format::load(source, neighbours[g][n]);
+  }
+#pragma GCC unroll 4
+  for (size_t g = 0; g < group; ++g) {
+    for (size_t n = shortest; n < lengths[g]; ++n) {
+      sums[g] = sums[g] + Format::load(source, neighbours[g][n]);
+    }
+    finish(rows[first + g], sums[g]);
+  }
+}
+
+// The sparse product: calls finish(row, the sum of `source` over the row's neighbours). A row's
+// terms are added in their order, so its bits do not depend on the other `rows`.
+template <class Format, class Rows, class Finish>
+HWY_INLINE void sum_neighbours(const SparseRows graph, const Rows rows, const float* source,
+                               Finish finish) {
+  // As many rows as fit in eight registers hide the latency of the additions.
+  constexpr size_t group = std::clamp<size_t>(8 / Format::Values::vectors, 1, row_group);
+  size_t first = 0;
+  for (; first + group <= rows.size(); first += group) {
+    sum_group<Format, group>(graph, rows, first, source, finish);
+  }
+  for (; first < rows.size(); ++first) sum_group<Format, 1>(graph, rows, first, source, finish);
+}
+
+}  // namespace antipode::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace antipode::kernels {
+
+// Those that this machine runs and the kernels are built for, best first.
+std::vector<std::string> instruction_sets();
+
+// The one in use. Sums differ in their last bits between instruction sets.
+std::string instruction_set();
+
+// Makes the process use one of instruction_sets(), for models created from now on.
+void use_instruction_set(const std::string& name);
+
+// While it lives, this thread treats denormal floats as zero. Adam's moments decay into them, and
+// they are many times slower.
+class FlushDenormals {
+ public:
+  FlushDenormals();
+  FlushDenormals(const FlushDenormals&) = delete;
+  FlushDenormals& operator=(const FlushDenormals&) = delete;
+  ~FlushDenormals();
+
+ private:
+  unsigned saved_ = 0;
+};
+
+}  // namespace antipode::kernels
