@@ -1,5 +1,8 @@
+// The data sets of experiments/presets, which are compiled in.
 #pragma once
 
+#include <cstdint>
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -8,9 +11,26 @@
 
 namespace antipode::host {
 
+struct PresetFile {
+  std::filesystem::path path;  // under data_folder(); empty if the preset has no such file
+  std::string url;
+  std::string sha256;  // empty if unknown
+  uint64_t rows = 0;   // 0 if unknown
+};
+
+struct Preset {
+  std::string plugin;
+  std::string credit;
+  std::string terms;
+  PresetFile whole;  // or the next two
+  PresetFile train;
+  PresetFile test;
+};
+
 std::vector<std::string> preset_names();
 
-// `name` is one of preset_names(). It touches no file.
+// `name` is one of preset_names(). Neither touches a file.
+Preset find_preset(const std::string& name);
 DatasetSpec preset_spec(const std::string& name, const Registry& registry);
 
 }  // namespace antipode::host

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "host/data/dataset.hpp"
+#include "host/data/id_table.hpp"
+#include "host/data/rows.hpp"
+#include "host/data/spec.hpp"
+#include "host/plugins/runtime.hpp"
+
+namespace antipode::host {
+
+// What is left of the main (or training) file after a step of cleaning.
+struct CleaningStep {
+  std::string name;
+  uint64_t users;
+  uint64_t items;
+  uint64_t pairs;
+};
+
+// A cleaned and split data set, numbered over every id that its files hold. Unlike a Dataset, it
+// still has the cold pairs.
+struct Parts {
+  Ids user_ids;  // by length, then by bytes
+  Ids item_ids;
+  Lists train;
+  Lists validation;
+  Lists test;
+  std::vector<FileSummary> files;
+  std::vector<CleaningStep> steps;
+};
+
+// Reads, cleans and splits. Throws InputError.
+Parts load_parts(const DatasetSpec& spec, const SplitSpec& split, const Runtime& runtime);
+
+}  // namespace antipode::host
