@@ -11,6 +11,9 @@
 
 namespace antipode::host {
 
+inline constexpr size_t max_cells = 100'000;
+inline constexpr const char* no_sampler_label = "none";
+
 // All that planning depends on but the plugins. It can be stored, and planned again anywhere.
 struct ExperimentSource {
   std::filesystem::path path;  // absolute; relative paths in the text start from its folder
@@ -31,17 +34,21 @@ struct Cell {
   std::string model_label;
   std::string sampler_label;  // "none" for a model that does not train
   // The resolved settings without the seed, as canonical JSON with the keys dataset, split, model,
-  // sampler, train and eval. Of the metrics it holds the first, as eval.metric.
+  // sampler, train and eval. Of the metrics it holds the first, as eval.metric. Settings that have
+  // no effect are left out: a model that does not train has {} for sampler and train, and only
+  // `cold` and `metric` in eval. train.negatives is the number in effect, which may be the
+  // sampler's own.
   std::string params;
   RunSpec run;
 };
 
 struct Plan {
   std::string name;
-  std::string baseline;  // a sampler's label
+  std::string baseline;  // a sampler's label; "none" if there is no sampler
   ExperimentSource source;
   std::vector<PlannedData> data;
   std::vector<Cell> cells;  // by data, then in the file's order; the seed changes fastest
+  double timeout = 0;       // seconds that one run may take; 0 for no limit
 };
 
 // Both throw InputError, with the file, line and cause.

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "host/experiment/document.hpp"
+#include "host/plugins/registry.hpp"
+
+namespace antipode::host {
+
+// Carries out one --set KEY=VALUE. The value is checked later, with the rest of the file.
+void apply_override(Entry& file, const std::string& assignment, const Registry& registry);
+
+}  // namespace antipode::host
