@@ -1,0 +1,74 @@
+#include "plugins/models/gcn/gcn_model.hpp"
+
+#include <string>
+
+namespace antipode::gcn {
+
+GcnModel::GcnModel(const Setup& setup, Propagation propagation)
+    : host_(setup.host()),
+      graph_(setup.graph()),
+      encoder_(setup, Settings(setup, propagation)),
+      gradient_(graph_.nodes()),
+      objective_(setup, encoder_, gradient_) {}
+
+Shape GcnModel::shape() const {
+  return {encoder_.tensors().settings.dim, encoder_.tensors().settings.layers};
+}
+
+void GcnModel::check_layer(int32_t layer) const {
+  if (layer < final_layer || layer > static_cast<int32_t>(shape().layers)) {
+    throw Error("the model has no layer " + std::to_string(layer));
+  }
+}
+
+std::vector<Row> GcnModel::wanted_rows(std::span<const uint32_t> numbers, Node first,
+                                       uint32_t count) {
+  std::vector<Row> rows(numbers.size());
+  std::ranges::transform(numbers, rows.begin(), [&](uint32_t number) {
+    if (number >= count) {
+      throw Error("the model was asked for number " + std::to_string(number) + " of " +
+                  std::to_string(count));
+    }
+    return encoder_.tensors().graph.row_of(first + number);
+  });
+  encoder_.want(rows);
+  return rows;
+}
+
+void GcnModel::add_gradient(int32_t layer, std::span<const Node> nodes,
+                            const ConstMatrixMap& rows) {
+  check_layer(layer);
+  const size_t stride = encoder_.tensors().stride;
+  gradient_.dense.push_back(
+      {layer, wanted_rows(nodes, 0, graph_.nodes()), std::vector<float>(nodes.size() * stride)});
+  map_rows(gradient_.dense.back().values.data(), nodes.size(), stride).leftCols(rows.cols()) = rows;
+}
+
+void GcnModel::gather(int32_t layer, std::span<const Node> nodes, MatrixMap rows) {
+  check_layer(layer);
+  const std::vector<Row> wanted = wanted_rows(nodes, 0, graph_.nodes());
+  encoder_.finish_wanted();
+  host_.parallel_ranges(nodes.size(), 256, [&](size_t begin, size_t end) {
+    Matrix padded(end - begin, encoder_.tensors().stride);
+    encoder_.kernels().copy_rows(layer, std::span(wanted).subspan(begin, end - begin),
+                                 padded.data());
+    rows.middleRows(begin, end - begin) = padded.leftCols(rows.cols());
+  });
+}
+
+void GcnModel::score(int32_t layer, std::span<const User> users, std::span<const Item> items,
+                     MatrixMap scores) {
+  check_layer(layer);
+  if (items.empty()) return;
+  const std::vector<Row> user_rows = wanted_rows(users, 0, graph_.users());
+  const std::vector<Row> item_rows = wanted_rows(items, graph_.users(), graph_.items());
+  encoder_.finish_wanted();
+  const auto width = static_cast<size_t>(scores.cols());
+  host_.parallel_ranges(
+      users.size(), std::max<size_t>(1, 2048 / width), [&](size_t begin, size_t end) {
+        encoder_.kernels().dot_products(layer, std::span(user_rows).subspan(begin, end - begin),
+                                        &item_rows[begin * width], width, &scores(begin, 0));
+      });
+}
+
+}  // namespace antipode::gcn

@@ -1,0 +1,150 @@
+#include "plugins/models/gcn/objective.hpp"
+
+#include <numeric>
+
+#include "antipode/kernels/instruction_set.hpp"
+#include "plugins/models/gcn/loss_head.hpp"
+
+namespace antipode::gcn {
+
+double Objective::evaluate(const Batch& batch, const Negatives& negatives) {
+  const kernels::SortedGraph& sorted = encoder_.tensors().graph;
+  const auto [form, width] = negatives.layout;
+  const size_t item_count = form == ANTIPODE_FORM_VECTORS  ? 0
+                            : form == ANTIPODE_FORM_SHARED ? width
+                                                           : batch.size() * width;
+  const auto want = [&](std::vector<Row>& rows, std::span<const uint32_t> numbers, Node first) {
+    rows.resize(numbers.size());
+    std::ranges::transform(numbers, rows.begin(),
+                           [&](uint32_t n) { return sorted.row_of(first + n); });
+    encoder_.want(rows);
+  };
+  want(users_, batch.users, 0);
+  want(positives_, batch.positives, graph_.users());
+  want(negatives_, {negatives.items, item_count}, graph_.users());
+  encoder_.finish_wanted();
+
+  share_ = 1.0F / static_cast<float>(batch.size());
+  const bool by_item = form == ANTIPODE_FORM_ITEMS || form == ANTIPODE_FORM_WEIGHTED;
+  const double loss = by_item ? against_items(negatives) : against_dense(batch, negatives);
+  const double user_penalty = penalise(users_, 1);
+  return loss + user_penalty + penalise(positives_, 1);
+}
+
+double Objective::against_items(const Negatives& negatives) {
+  const size_t width = negatives.layout.width;
+  const float equal_weight = 1.0F / static_cast<float>(width);
+  auto& pairs = gradient_.pairs;
+  gradient_.users = users_;
+  pairs[0].width = 1;
+  pairs[0].items = positives_;
+  pairs[1].width = width;
+  pairs[1].items = negatives_;
+  for (StepGradient::Pairs& side : pairs) side.slopes.resize(side.items.size());
+  if (uses_cosines()) measure_lengths();
+
+  const size_t grain = std::max<size_t>(1, 512 / width);
+  const std::vector<float> equal_weights(grain * width, equal_weight);
+  const double loss = sum_ranges(users_.size(), grain, [&](size_t begin, size_t end) {
+    for (StepGradient::Pairs& side : pairs) {
+      encoder_.kernels().dot_products(ANTIPODE_FINAL, std::span(users_).subspan(begin, end - begin),
+                                      &side.items[begin * side.width], side.width,
+                                      &side.slopes[begin * side.width]);
+    }
+    if (uses_cosines()) {
+      for (size_t side = 0; side < pairs.size(); ++side) {
+        const size_t first = begin * pairs[side].width;
+        std::copy_n(&pairs[side].slopes[first], (end - begin) * pairs[side].width,
+                    &dots_[side][first]);
+      }
+      scale_by_lengths(begin, end);
+    }
+    const float* weights =
+        negatives.weights == nullptr ? equal_weights.data() : negatives.weights + begin * width;
+    const double part = apply_loss(
+        settings(),
+        {end - begin, width, &pairs[0].slopes[begin], &pairs[1].slopes[begin * width], weights},
+        share_);
+    if (uses_cosines()) scale_by_lengths(begin, end);
+    return part;
+  });
+  if (uses_cosines()) add_radial_terms();
+  return loss + penalise(negatives_, equal_weight);
+}
+
+void Objective::measure_lengths() {
+  const size_t row_count = encoder_.tensors().graph.rows();
+  RowSet distinct(row_count);
+  for (const std::vector<Row>* rows : {&users_, &positives_, &negatives_}) distinct.insert(*rows);
+  std::vector<Row> rows;
+  distinct.take_new(rows);
+  inverse_lengths_.resize(row_count);
+  host_.parallel_ranges(rows.size(), 1024, [&](size_t begin, size_t end) {
+    for (const Row& row : std::span(rows).subspan(begin, end - begin)) {
+      float squared = 0;
+      encoder_.kernels().squared_norms(ANTIPODE_FINAL, {&row, 1}, &squared);
+      inverse_lengths_[row] = inverse_length(squared);
+    }
+  });
+  for (size_t side = 0; side < dots_.size(); ++side) {
+    dots_[side].resize(gradient_.pairs[side].items.size());
+  }
+}
+
+// Turns dot products into cosines, and slopes in the cosines into slopes in the dot products.
+void Objective::scale_by_lengths(size_t begin, size_t end) {
+  for (StepGradient::Pairs& side : gradient_.pairs) {
+    for (size_t n = begin; n < end; ++n) {
+      for (size_t at = n * side.width; at < (n + 1) * side.width; ++at) {
+        side.slopes[at] *= inverse_lengths_[users_[n]] * inverse_lengths_[side.items[at]];
+      }
+    }
+  }
+}
+
+// A cosine also falls as either vector grows.
+void Objective::add_radial_terms() {
+  const auto add = [&](Row row, float pull) {
+    gradient_.radial[row] -= pull * inverse_lengths_[row] * inverse_lengths_[row];
+  };
+  for (size_t side = 0; side < dots_.size(); ++side) {
+    const StepGradient::Pairs& pairs = gradient_.pairs[side];
+    for (size_t n = 0; n < users_.size(); ++n) {
+      float user_pull = 0;
+      for (size_t at = n * pairs.width; at < (n + 1) * pairs.width; ++at) {
+        const float pull = pairs.slopes[at] * dots_[side][at];
+        add(pairs.items[at], pull);
+        user_pull += pull;
+      }
+      add(users_[n], user_pull);
+    }
+  }
+}
+
+double Objective::penalise(std::span<const Row> rows, std::span<const float> counts) {
+  const float strength = settings().l2 * share_;
+  for (size_t n = 0; n < rows.size(); ++n) gradient_.penalty[rows[n]] += strength * counts[n];
+  constexpr size_t grain = 1024;
+  return sum_ranges(rows.size(), grain, [&](size_t begin, size_t end) {
+    std::array<float, grain> squares;
+    encoder_.kernels().squared_norms(0, rows.subspan(begin, end - begin), squares.data());
+    return std::inner_product(&counts[begin], counts.data() + end, squares.begin(), 0.0) *
+           strength / 2;
+  });
+}
+
+double Objective::penalise(std::span<const Row> rows, float count) {
+  return penalise(rows, std::vector<float>(rows.size(), count));
+}
+
+double Objective::sum_ranges(size_t count, size_t grain,
+                             const std::function<double(size_t, size_t)>& part) const {
+  std::vector<double> parts((count + grain - 1) / grain);
+  host_.parallel_ranges(count, grain, [&](size_t begin, size_t end) {
+    const kernels::FlushDenormals flush;
+    parts[begin / grain] = part(begin, end);
+  });
+  return std::accumulate(parts.begin(), parts.end(), 0.0);
+}
+
+}  // namespace antipode::gcn
