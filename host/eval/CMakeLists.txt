@@ -1,1 +1,1 @@
-antipode_add_stage(host_data host_plugins)
+antipode_add_stage(host_data host_plugins Antipode::kernels)

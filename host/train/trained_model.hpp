@@ -1,19 +1,16 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string_view>
 #include <vector>
 
 #include "host/data/dataset.hpp"
-#include "host/eval/scores.hpp"
+#include "host/eval/evaluator.hpp"
 #include "host/plugins/instance.hpp"
 #include "host/train/spec.hpp"
 
 namespace antipode::host {
-
-struct Recommendation {
-  Item item;
-  float score;
-};
 
 // A finished run's model, from its chosen weights. The arguments outlive it.
 class TrainedModel {
@@ -33,11 +30,13 @@ class TrainedModel {
   std::vector<float> embeddings() const;
 
  private:
-  const RunSpec& spec_;
-  const Dataset& dataset_;
-  const Runtime& runtime_;
+  const Evaluation& evaluation() const;
+
   Graph graph_;
   Instance model_;
+  Evaluator evaluator_;
+  std::unique_ptr<Ranker> ranker_;
+  mutable std::optional<Evaluation> evaluation_;
 };
 
 }  // namespace antipode::host

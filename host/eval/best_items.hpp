@@ -1,0 +1,79 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "antipode/graph.hpp"
+#include "antipode/kernels/simd.hpp"
+#include "host/eval/diverged.hpp"
+
+namespace antipode::host {
+
+struct Recommendation {
+  Item item;
+  float score;
+};
+
+using Ranking = std::vector<Recommendation>;
+
+// Ties fall by item number, which knows nothing of the held-out pairs.
+inline bool ranks_before(const Recommendation& a, const Recommendation& b) {
+  return a.score > b.score || (a.score == b.score && a.item < b.item);
+}
+
+// The best of the scores offered for one user, leaving out the items that it has seen.
+class BestItems {
+ public:
+  BestItems(std::span<const Item> seen, size_t count) : seen_(seen), count_(count) {
+    kept_.reserve(2 * count);
+  }
+
+  // No lower score can be among the best.
+  float threshold() const { return bar_.score; }
+
+  // scores[n] belongs to item_at(n).
+  template <class ItemAt>
+  void offer(std::span<const float> scores, ItemAt item_at) {
+    for (size_t n = 0; (n = kernels::find_not_below(scores, n, bar_.score)) < scores.size(); ++n) {
+      if (std::isnan(scores[n])) throw Diverged("a score");
+      const Recommendation next{item_at(n), scores[n]};
+      if (ranks_before(next, bar_) && !sorted_contains(seen_, next.item)) keep(next);
+    }
+  }
+
+  Ranking take() {
+    if (count_ > short_list) std::ranges::sort(kept_, ranks_before);
+    kept_.resize(std::min(kept_.size(), count_));
+    return std::move(kept_);
+  }
+
+ private:
+  static constexpr size_t short_list = 64;
+
+  // A short list stays in order. A long one is cut back whenever it has doubled.
+  void keep(const Recommendation& next) {
+    kept_.push_back(next);
+    if (count_ <= short_list) {
+      auto place = kept_.end() - 1;
+      for (; place != kept_.begin() && ranks_before(next, place[-1]); --place) *place = place[-1];
+      *place = next;
+      if (kept_.size() < count_) return;
+    } else {
+      if (kept_.size() < 2 * count_) return;
+      std::ranges::nth_element(kept_, kept_.begin() + static_cast<ptrdiff_t>(count_) - 1,
+                               ranks_before);
+    }
+    kept_.resize(count_);
+    bar_ = kept_.back();
+  }
+
+  std::span<const Item> seen_;
+  size_t count_;
+  Ranking kept_;
+  Recommendation bar_{ANTIPODE_NO_ITEM, -std::numeric_limits<float>::infinity()};
+};
+
+}  // namespace antipode::host

@@ -1,0 +1,157 @@
+#include "host/train/checked_sampler.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+#include "antipode/model_view.hpp"
+#include "host/system/random.hpp"
+#include "host/train/saved_fields.hpp"
+
+namespace antipode::host {
+namespace {
+
+constexpr size_t most_negatives_in_batch = size_t{1} << 28U;
+
+}  // namespace
+
+CheckedSampler::CheckedSampler(const Configured& sampler, const Dataset& dataset, uint64_t seed,
+                               const Runtime& runtime, const Instance* model)
+    : graph_(dataset.graph()),
+      runtime_(runtime),
+      model_(model),
+      instance_(sampler, runtime,
+                {seed, &graph_.abi(), dataset.train_digest, model,
+                 [&](const std::string& parameter, const Configured& proposal) {
+                   return start_proposal(parameter, proposal, dataset, seed);
+                 }}),
+      table_(*instance_.table<antipode_draw>(ANTIPODE_DRAW)) {}
+
+const antipode_proposal* CheckedSampler::start_proposal(const std::string& parameter,
+                                                        const Configured& proposal,
+                                                        const Dataset& dataset, uint64_t seed) {
+  // A seed of its own, or it would share streams with the sampler that it serves.
+  CheckedSampler& started = *proposals_.emplace_back(std::make_unique<CheckedSampler>(
+      proposal, dataset, stream_key(seed, parameter.c_str()), runtime_, nullptr));
+  started.as_proposal_ = {
+      sizeof(antipode_proposal), &started,
+      [](void* context, const antipode_batch* batch, uint32_t* items) {
+        return guarded(
+            [&] { static_cast<CheckedSampler*>(context)->propose(Batch::from(*batch), items); });
+      }};
+  return &started.as_proposal_;
+}
+
+void CheckedSampler::propose(const Batch& batch, Item* items) {
+  for (const User user : batch.users) {
+    if (user >= graph_.users() || graph_.candidates(user) == 0) {
+      throw Error(fmt::format("it asked its proposal about user {}, who has no candidates", user));
+    }
+  }
+  draw(batch);
+  std::ranges::copy(items_, items);
+}
+
+Layout CheckedSampler::checked_layout(const Batch& batch) const {
+  Layout layout{ANTIPODE_FORM_ITEMS, batch.negatives};
+  const std::vector<std::string> needs = instance_.plugin().needs();
+  if (table_.layout != nullptr) {
+    const antipode_batch examples = batch.abi();
+    instance_.check(table_.layout(instance_.handle(), &examples, &layout));
+    if (needs.empty() && (layout.form != ANTIPODE_FORM_ITEMS || layout.width != batch.negatives)) {
+      instance_.fail("a sampler with no `needs` gives plain items, as many as are asked for");
+    }
+  }
+  constexpr std::array abilities{"", ANTIPODE_WEIGHTED_NEGATIVES, ANTIPODE_SHARED_NEGATIVES,
+                                 ANTIPODE_VECTOR_NEGATIVES};
+  if (layout.form >= abilities.size()) instance_.fail("its layout has an unknown form");
+  if (layout.form != ANTIPODE_FORM_ITEMS &&
+      std::ranges::count(needs, abilities[layout.form]) == 0) {
+    instance_.fail(fmt::format("its negatives need '{}' in `needs`", abilities[layout.form]));
+  }
+  if (layout.form == ANTIPODE_FORM_VECTORS && table_.backward == nullptr) {
+    instance_.fail("it builds vectors, but has no `backward`");
+  }
+  const size_t lists = layout.form == ANTIPODE_FORM_SHARED ? 1 : batch.size();
+  if (layout.width == 0 || lists * layout.width > most_negatives_in_batch) {
+    instance_.fail(fmt::format("it has {} negatives in a batch, and must have from 1 to {}",
+                               lists * layout.width, most_negatives_in_batch));
+  }
+  return layout;
+}
+
+const Negatives& CheckedSampler::draw(const Batch& batch) {
+  const Layout layout = checked_layout(batch);
+  const size_t count = (layout.form == ANTIPODE_FORM_SHARED ? 1 : batch.size()) * layout.width;
+  negatives_ = {sizeof(Negatives), layout, nullptr, nullptr, nullptr, nullptr};
+  if (layout.form == ANTIPODE_FORM_VECTORS) {
+    const size_t dim = ModelView(model_->handle(), model_->plugin().abi->abilities).shape().dim;
+    floats_.assign(2 * count * dim, 0);
+    negatives_.vectors = floats_.data();
+    negatives_.base_vectors = floats_.data() + count * dim;
+  } else {
+    items_.assign(count, ANTIPODE_NO_ITEM);  // so that one left unwritten is caught
+    negatives_.items = items_.data();
+  }
+  if (layout.form == ANTIPODE_FORM_WEIGHTED) {
+    floats_.assign(count, 0);
+    negatives_.weights = floats_.data();
+  }
+  const antipode_batch examples = batch.abi();
+  instance_.check(table_.draw(instance_.handle(), &examples, &negatives_));
+  if (negatives_.items != nullptr) check_items(batch);
+  if (negatives_.weights != nullptr) check_weights(batch);
+  return negatives_;
+}
+
+void CheckedSampler::check_items(const Batch& batch) const {
+  if (const Item greatest = std::ranges::max(items_); greatest >= graph_.items()) {
+    instance_.fail(greatest == ANTIPODE_NO_ITEM
+                       ? "it left a negative unwritten"
+                       : fmt::format("it returned item {}, out of range: there are {} items",
+                                     greatest, graph_.items()));
+  }
+  if (negatives_.layout.form == ANTIPODE_FORM_SHARED) return;
+  const size_t width = negatives_.layout.width;
+  const size_t grain = std::max<size_t>(1, 1024 / width);
+  runtime_.pool.parallel_for((batch.size() + grain - 1) / grain, [&](size_t range) {
+    for (size_t n = range * grain; n < std::min(batch.size(), (range + 1) * grain); ++n) {
+      for (const Item item : std::span(&items_[n * width], width)) {
+        if (!graph_.has(batch.users[n], item)) continue;
+        instance_.fail(fmt::format("it returned item {} for user {}, which is a training positive",
+                                   item, batch.users[n]));
+      }
+    }
+  });
+}
+
+void CheckedSampler::check_weights(const Batch& batch) const {
+  const size_t width = negatives_.layout.width;
+  for (size_t n = 0; n < batch.size(); ++n) {
+    double sum = 0;
+    for (const float weight : std::span(&floats_[n * width], width))
+      sum += weight < 0 ? NAN : weight;
+    if (!(std::abs(sum - 1) < 1e-3)) {
+      instance_.fail("an example's weights are negative, or do not sum to 1");
+    }
+  }
+}
+
+void CheckedSampler::backward(const Batch& batch) {
+  if (negatives_.layout.form != ANTIPODE_FORM_VECTORS) return;
+  const antipode_batch examples = batch.abi();
+  instance_.check(table_.backward(instance_.handle(), &examples, &negatives_));
+}
+
+void CheckedSampler::save(const Writer& writer) const {
+  write_sequence(writer, instance_.save(Scope::all));
+  for (const auto& proposal : proposals_) proposal->save(writer);
+}
+
+void CheckedSampler::load(const Reader& reader) {
+  instance_.load(Scope::all, read_sequence<std::string>(reader));
+  for (const auto& proposal : proposals_) proposal->load(reader);
+}
+
+}  // namespace antipode::host

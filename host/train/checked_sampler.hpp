@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "antipode/batch.hpp"
+#include "host/data/dataset.hpp"
+#include "host/plugins/instance.hpp"
+
+namespace antipode::host {
+
+// A sampler with its proposals and buffers. A negative that breaks the ABI's rules is a
+// PluginError. The arguments outlive it.
+class CheckedSampler {
+ public:
+  // `model` may be null for a static sampler.
+  CheckedSampler(const Configured& sampler, const Dataset& dataset, uint64_t seed,
+                 const Runtime& runtime, const Instance* model);
+
+  // The buffers are good until the next draw.
+  const Negatives& draw(const Batch& batch);
+  // After the model's loss on the last draw.
+  void backward(const Batch& batch);
+
+  // With the proposals' states.
+  void save(const Writer& writer) const;
+  void load(const Reader& reader);
+
+ private:
+  const antipode_proposal* start_proposal(const std::string& parameter, const Configured& proposal,
+                                          const Dataset& dataset, uint64_t seed);
+  void propose(const Batch& batch, Item* items);
+  Layout checked_layout(const Batch& batch) const;
+  void check_items(const Batch& batch) const;
+  void check_weights(const Batch& batch) const;
+
+  Graph graph_;
+  const Runtime& runtime_;
+  const Instance* model_;
+  std::vector<std::unique_ptr<CheckedSampler>> proposals_;
+  antipode_proposal as_proposal_{};
+  Instance instance_;
+  const antipode_draw& table_;
+  std::vector<Item> items_;
+  std::vector<float> floats_;
+  Negatives negatives_{};
+};
+
+}  // namespace antipode::host

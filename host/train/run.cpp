@@ -1,0 +1,228 @@
+#include "host/train/run.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <optional>
+
+#include "host/eval/evaluator.hpp"
+#include "host/system/input_error.hpp"
+#include "host/system/stopwatch.hpp"
+#include "host/train/checked_sampler.hpp"
+#include "host/train/diagnostics.hpp"
+#include "host/train/positives.hpp"
+#include "host/train/saved_fields.hpp"
+#include "host/train/saved_outcome.hpp"
+
+namespace antipode::host {
+
+class Run::Loop {
+ public:
+  Loop(const RunSpec& spec, const Dataset& dataset, const Runtime& runtime)
+      : spec_(spec),
+        runtime_(runtime),
+        graph_(dataset.graph()),
+        evaluator_(dataset, spec.eval.metrics, spec.eval.cold),
+        model_(spec.model, runtime, {spec.seed, &graph_.abi(), dataset.train_digest}),
+        training_(model_.table<antipode_train>(ANTIPODE_TRAIN)),
+        diagnostics_(dataset, ModelView(model_.handle(), model_.plugin().abi->abilities),
+                     spec.seed),
+        epoch_size_(examples_in_epoch(graph_, spec.train)) {
+    if (training_ != nullptr) {
+      if (spec.eval.select != Select::last &&
+          !evaluator_.can_score(spec.eval.select == Select::test ? dataset.test
+                                                                 : dataset.validation)) {
+        throw InputError(
+            fmt::format("the data set has no {0} pairs to choose the epoch on: raise "
+                        "split.{0}, or set eval.select = \"last\"",
+                        choosing_split()));
+      }
+      sampler_.emplace(spec.sampler.value(), dataset, spec.seed, runtime, &model_);
+    }
+    outcome.seconds.prepare = clock_.lap();
+  }
+
+  void advance() {
+    clock_.lap();
+    if (training_ == nullptr) return evaluate();
+    step();
+    if (place.example < epoch_size_) return;
+    const bool due = evaluation_due();
+    ++outcome.epochs;
+    if (due) evaluate();
+    examples_.clear();
+    place.example = 0;
+    place.loss_sum = place.loss_examples = 0;
+  }
+
+  uint64_t steps_per_epoch() const {
+    return (epoch_size_ + spec_.train.batch_size - 1) / spec_.train.batch_size;
+  }
+
+  void save(const Writer& writer) const {
+    writer.write(checkpoint_format);
+    writer.write(place);
+    write_outcome(writer, outcome);
+    write_sequence(writer, chosen_weights);
+    diagnostics_.save(writer);
+    write_sequence(writer, model_.save(Scope::all));
+    if (sampler_) sampler_->save(writer);
+  }
+
+  void load(const Reader& reader) {
+    if (reader.read<uint32_t>() != checkpoint_format)
+      throw Error("the checkpoint is from a later release");
+    const double prepared_again = outcome.seconds.prepare;
+    place = reader.read<Place>();
+    outcome = read_outcome(reader);
+    outcome.seconds.prepare += prepared_again;
+    chosen_weights = read_sequence<std::string>(reader);
+    diagnostics_.load(reader);
+    model_.load(Scope::all, read_sequence<std::string>(reader));
+    if (sampler_) sampler_->load(reader);
+    examples_.clear();
+  }
+
+  struct Place {
+    uint64_t example = 0;   // the next one of the epoch
+    uint64_t position = 0;  // the examples trained on in all epochs
+    double loss_sum = 0;    // over the epoch's examples so far
+    double loss_examples = 0;
+    double best_score = -unbounded;
+    uint64_t finished = 0;
+  } place;
+  Outcome outcome;
+  std::string chosen_weights;
+
+ private:
+  static constexpr uint32_t checkpoint_format = 1;
+
+  const char* choosing_split() const {
+    return spec_.eval.select == Select::test ? "test" : "validation";
+  }
+
+  // At the end of the epoch in progress.
+  bool evaluation_due() const {
+    const uint32_t epoch = outcome.epochs + 1;
+    return epoch % spec_.eval.every == 0 || epoch == spec_.train.epochs;
+  }
+
+  Batch next_batch() {
+    if (examples_.empty()) {
+      examples_ = draw_positives(graph_, spec_.train, spec_.seed, outcome.epochs, runtime_.pool);
+    }
+    users_.clear();
+    positives_.clear();
+    const size_t end = std::min<size_t>(epoch_size_, place.example + spec_.train.batch_size);
+    for (; place.example < end; ++place.example) {
+      const auto [user, item] = examples_[place.example];
+      if (graph_.candidates(user) == 0) {
+        ++outcome.skipped_examples;
+      } else {
+        users_.push_back(user);
+        positives_.push_back(item);
+      }
+    }
+    return {users_, positives_, spec_.train.negatives, outcome.epochs, place.position};
+  }
+
+  void step() {
+    const Batch batch = next_batch();
+    if (batch.size() == 0) return;
+    const Negatives& negatives = sampler_->draw(batch);
+    outcome.seconds.sample += clock_.lap();
+
+    const size_t examples_left = epoch_size_ - place.example;
+    if (evaluation_due() && examples_left < Diagnostics::sample_size) {
+      diagnostics_.observe(batch, negatives, Diagnostics::sample_size - examples_left);
+      outcome.seconds.eval += clock_.lap();
+    }
+
+    const antipode_batch examples = batch.abi();
+    double loss = 0;
+    model_.check(training_->loss(model_.handle(), &examples, &negatives, &loss));
+    if (!std::isfinite(loss)) throw Diverged(fmt::format("the loss at step {}", outcome.steps + 1));
+    outcome.seconds.train += clock_.lap();
+    sampler_->backward(batch);
+    outcome.seconds.sample += clock_.lap();
+    model_.check(training_->update(model_.handle()));
+    outcome.seconds.train += clock_.lap();
+
+    ++outcome.steps;
+    place.position += batch.size();
+    place.loss_sum += loss * static_cast<double>(batch.size());
+    place.loss_examples += static_cast<double>(batch.size());
+  }
+
+  void evaluate() {
+    Evaluation found = evaluator_.evaluate(*make_ranker(model_, graph_, runtime_.pool));
+    const PhaseSeconds& spent = outcome.seconds;
+    CurvePoint point{outcome.epochs, outcome.steps, spent.prepare + spent.sample + spent.train,
+                     found.scores};
+    if (place.loss_examples > 0) {
+      point.scores.push_back({"train", "loss", place.loss_sum / place.loss_examples});
+    }
+    diagnostics_.report(point.scores);
+    outcome.curve.push_back(std::move(point));
+
+    const bool last = training_ == nullptr || outcome.epochs == spec_.train.epochs;
+    const bool choosing = training_ != nullptr && spec_.eval.select != Select::last;
+    if (choosing ? improves(found.scores) : last) {
+      outcome.best_epoch = outcome.epochs;
+      outcome.results = std::move(found.scores);
+      outcome.groups = std::move(found.groups);
+      chosen_weights = model_.save(Scope::weights);
+    }
+    const uint32_t patience = choosing ? spec_.train.patience : 0;
+    if (last || (patience > 0 && outcome.epochs - outcome.best_epoch >= patience))
+      place.finished = 1;
+    outcome.seconds.eval += clock_.lap();
+  }
+
+  // A split's scores start with the first metric. Of equal epochs, the earliest is chosen.
+  bool improves(const std::vector<Score>& scores) {
+    const double score = std::ranges::find(scores, choosing_split(), &Score::split)->value;
+    if (score <= place.best_score) return false;
+    place.best_score = score;
+    return true;
+  }
+
+  Stopwatch clock_;
+  const RunSpec& spec_;
+  const Runtime& runtime_;
+  Graph graph_;
+  Evaluator evaluator_;
+  Instance model_;
+  const antipode_train* training_;
+  std::optional<CheckedSampler> sampler_;
+  Diagnostics diagnostics_;
+  size_t epoch_size_;
+  std::vector<Example> examples_;  // of the epoch in progress
+  std::vector<User> users_;
+  std::vector<Item> positives_;
+};
+
+Run::Run(const RunSpec& spec, const Dataset& dataset, const Runtime& runtime)
+    : loop_(std::make_unique<Loop>(spec, dataset, runtime)) {}
+
+Run::~Run() = default;
+
+bool Run::finished() const { return loop_->place.finished != 0; }
+
+void Run::advance() { loop_->advance(); }
+
+uint64_t Run::steps_per_epoch() const { return loop_->steps_per_epoch(); }
+
+const Outcome& Run::outcome() const { return loop_->outcome; }
+
+const std::string& Run::chosen_weights() const { return loop_->chosen_weights; }
+
+std::string Run::checkpoint() const {
+  std::string bytes;
+  loop_->save(Writer(writer_into(bytes)));
+  return bytes;
+}
+
+void Run::resume(std::string_view checkpoint) { loop_->load(Reader(reader_over(checkpoint))); }
+
+}  // namespace antipode::host
