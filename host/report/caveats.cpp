@@ -1,0 +1,188 @@
+#include "host/report/caveats.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace antipode::host::report {
+namespace {
+
+constexpr double significance = 0.05;
+
+struct Mark {
+  std::string text;
+  const char* legend;  // null if the text says it all
+};
+
+void mark_gain(const Gain& gain, const Setting& setting, const Setting& baseline,
+               std::vector<Mark>& found) {
+  if (!setting.runs.empty() &&
+      gain.test.pairs != std::max(setting.runs.size(), baseline.runs.size())) {
+    found.push_back({fmt::format("{} paired", gain.test.pairs),
+                     "paired: the gain is over the seeds that both the sampler and the baseline "
+                     "finished."});
+  }
+  if (gain.lacks_variance()) {
+    found.push_back({gain.test.p ? "no variance" : "equals baseline",
+                     "no variance, equals baseline: every seed gives the same difference, so the "
+                     "test has no noise to go by."});
+  }
+}
+
+std::vector<Mark> marks_of(const Comparison& comparison, const ComparisonRow& row,
+                           const std::string& metric) {
+  const Setting& setting = *row.setting;
+  std::vector<Mark> found;
+  for (const auto& [status, count] : setting.unfinished) {
+    found.push_back({fmt::format("{} {}", count, status), nullptr});
+  }
+  if (setting.runs.size() == 1 && !setting.is_control()) {
+    found.push_back({"one seed", "one seed: nothing tells a gain from noise; list more seeds."});
+  }
+  if (row.improving > 0) {
+    found.push_back({fmt::format("{} still improving", row.improving),
+                     "still improving: runs that met the limit of epochs with their best score in "
+                     "the last tenth; raise train.epochs."});
+  }
+  if (row.left_out > 0) {
+    found.push_back({fmt::format("{} left out", row.left_out),
+                     "left out: settings that could not be picked, since fewer of their seeds "
+                     "finished."});
+  }
+  const ComparisonRow* baseline = comparison.baseline();
+  if (baseline != nullptr && row.gains.contains(metric)) {
+    mark_gain(row.gains.at(metric), setting, *baseline->setting, found);
+  }
+  return found;
+}
+
+void note_unfinished(const Settings& settings, std::vector<std::string>& notes) {
+  std::map<std::string, size_t> unfinished;
+  size_t planned = 0;
+  for (const Setting* setting : settings) {
+    planned += setting->runs.size();
+    for (const auto& [status, count] : setting->unfinished) {
+      unfinished[status] += count;
+      planned += count;
+    }
+  }
+  if (unfinished.empty()) return;
+  std::string note = fmt::format("Runs behind this table: {} planned", planned);
+  for (const auto& [status, count] : unfinished) note += fmt::format(", {} {}", count, status);
+  notes.push_back(note + ". The command 'antipode status' lists them.");
+}
+
+std::set<const Provenance*> provenances_of(const Comparison& comparison) {
+  std::set<const Provenance*> found;
+  for (const ComparisonRow& row : comparison.rows) {
+    if (row.setting->is_control()) continue;
+    for (const FinishedRun& run : row.setting->runs) found.insert(run.provenance);
+  }
+  return found;
+}
+
+void note_builds(const Comparison& comparison, std::vector<std::string>& notes) {
+  std::map<std::string, std::set<std::string>> builds;
+  for (const Provenance* provenance : provenances_of(comparison)) {
+    for (const auto& [name, hash] : provenance->plugins) builds[name].insert(hash);
+  }
+  for (const auto& [name, hashes] : builds) {
+    if (hashes.size() == 1) continue;
+    notes.push_back(fmt::format("The runs used {} different builds of {}.", hashes.size(), name));
+  }
+}
+
+void note_method(const Comparison& comparison, std::vector<std::string>& notes) {
+  const auto any_row = [&](auto holds) { return std::ranges::any_of(comparison.rows, holds); };
+  const ComparisonRow* baseline = comparison.baseline();
+  if (baseline == nullptr || baseline->setting->runs.empty()) {
+    if (comparison.field.first().is_control()) return;
+    notes.push_back(fmt::format("The baseline, {}, has no finished run here: there are no gains.",
+                                comparison.baseline_label));
+  }
+  const auto tests = std::ranges::count_if(comparison.rows, [&](const ComparisonRow& row) {
+    const auto gain = row.gains.find(comparison.tested_metric);
+    return gain != row.gains.end() && gain->second.test.interval;
+  });
+  if (tests > 0) {
+    notes.push_back(fmt::format(
+        "Gain: in {} over {}, paired by seed. p: two-sided paired t-test with Holm's correction "
+        "for {} test{}; better or worse means p < {}. The intervals are not corrected.",
+        comparison.tested_metric, comparison.baseline_label, tests, tests == 1 ? "" : "s",
+        significance));
+  }
+  if (any_row([](const ComparisonRow& row) { return row.picked; })) {
+    notes.push_back(fmt::format("best of: the setting with the best mean validation {}.",
+                                comparison.metrics.front()));
+  }
+  if (!comparison.field.has_validation &&
+      any_row([](const ComparisonRow& row) { return row.rivals > 1; })) {
+    notes.emplace_back(
+        "There is no validation split, so no setting is picked and all are shown. To take the "
+        "best of them is to tune on the test set.");
+  }
+}
+
+}  // namespace
+
+std::string verdict(const Comparison& comparison, const ComparisonRow& row,
+                    const std::string& metric) {
+  if (row.setting->is_control()) return "control";
+  if (&row == comparison.baseline()) return "baseline";
+  const auto found = row.gains.find(metric);
+  if (found == row.gains.end() || found->second.test.pairs == 0) return "";
+  const Gain& gain = found->second;
+  if (gain.holm_p.value_or(1) >= significance || gain.lacks_variance()) return "unclear";
+  if (!has_best(metric)) return gain.test.difference > 0 ? "higher" : "lower";
+  return gain.test.difference > 0 ? "better" : "worse";
+}
+
+std::string marks(const Comparison& comparison, const ComparisonRow& row,
+                  const std::string& metric) {
+  std::string text;
+  for (const Mark& mark : marks_of(comparison, row, metric)) {
+    text += (text.empty() ? "" : ", ") + mark.text;
+  }
+  return text;
+}
+
+std::vector<std::string> score_notes(const Comparison& comparison) {
+  std::vector<std::string> notes;
+  if (comparison.selects_on_test()) {
+    notes.emplace_back(
+        "select = \"test\": each run's epoch was chosen on the test set, so these scores are "
+        "optimistic.");
+  }
+  note_unfinished(comparison.field.all(), notes);
+  note_builds(comparison, notes);
+  note_method(comparison, notes);
+  for (const ComparisonRow& row : comparison.rows) {
+    for (const Mark& mark : marks_of(comparison, row, comparison.tested_metric)) {
+      if (mark.legend != nullptr && std::ranges::count(notes, std::string(mark.legend)) == 0) {
+        notes.emplace_back(mark.legend);
+      }
+    }
+  }
+  return notes;
+}
+
+std::vector<std::string> convergence_notes(const Comparison& comparison) {
+  std::vector<std::string> notes{
+      "Medians over seeds; each seed's baseline run sets its level. There is no median unless "
+      "more than half of the seeds reach it. Seconds include preparation and leave out "
+      "evaluation."};
+  if (!comparison.field.has_validation) {
+    notes.emplace_back("There is no validation split, so this is measured on the test curves.");
+  }
+  std::set<std::pair<std::string, int>> machines;
+  for (const Provenance* provenance : provenances_of(comparison)) {
+    machines.emplace(provenance->cpu, provenance->threads);
+  }
+  if (machines.size() > 1) {
+    notes.emplace_back(
+        "The runs differ in processor or number of threads: compare their steps, not seconds.");
+  }
+  return notes;
+}
+
+}  // namespace antipode::host::report

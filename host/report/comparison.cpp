@@ -1,0 +1,140 @@
+#include "host/report/comparison.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "host/system/input_error.hpp"
+
+namespace antipode::host::report {
+namespace {
+
+void check_options(const ExperimentRecord& experiment, const ComparisonOptions& options) {
+  std::set<std::string> samplers;
+  for (const Setting& setting : experiment.settings) {
+    if (!setting.is_control()) samplers.insert(setting.sampler);
+  }
+  const std::string baseline = options.baseline.value_or(experiment.baseline);
+  if (!samplers.contains(baseline) && (options.baseline || !samplers.empty())) {
+    throw InputError(
+        fmt::format("'{}' has no sampler '{}' to be its baseline; --baseline takes: {}",
+                    experiment.name, baseline, fmt::join(samplers, ", ")));
+  }
+  if (options.metric && std::ranges::count(experiment.metrics, *options.metric) == 0) {
+    throw InputError(fmt::format("'{}' has no metric '{}'; it has: {}", experiment.name,
+                                 *options.metric, fmt::join(experiment.metrics, ", ")));
+  }
+}
+
+std::string axes_text(const Setting& setting, const std::set<std::string>& keys) {
+  const auto short_name = [](std::string_view key) { return key.substr(key.find('.') + 1); };
+  std::vector<std::string> parts;
+  for (const std::string& key : keys) {
+    if (!setting.params.contains(key)) continue;
+    const bool is_unique = std::ranges::count(keys, short_name(key), short_name) == 1;
+    parts.push_back(fmt::format("{}={}", is_unique ? short_name(key) : std::string_view(key),
+                                setting.param(key)));
+  }
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+void add_rows(Comparison& comparison, bool all_settings) {
+  const Field& field = comparison.field;
+  // A reader must also see where the samplers were trained differently from each other.
+  Settings trained = field.all();
+  std::erase_if(trained, [](const Setting* setting) { return setting->is_control(); });
+  std::set<std::string> training_axes = varying_keys(trained);
+  std::erase_if(training_axes, [](const std::string& key) { return !is_training_key(key); });
+
+  for (const Settings& label : field.labels) {
+    const bool is_control = label.front()->is_control();
+    std::set<std::string> keys = varying_keys(label);
+    if (!is_control) keys.insert(training_axes.begin(), training_axes.end());
+    const Pick pick = pick_on_validation(label, comparison.metrics.front());
+    const bool picks = field.has_validation && label.size() > 1 && !pick.setting->runs.empty();
+    for (const Setting* setting : label) {
+      const bool is_pick = setting == pick.setting;
+      if (!is_pick && !all_settings && field.has_validation) continue;
+      if (is_pick && !is_control && setting->sampler == comparison.baseline_label) {
+        comparison.baseline_row = comparison.rows.size();
+      }
+      ComparisonRow& row = comparison.rows.emplace_back();
+      row.setting = setting;
+      row.axes = axes_text(*setting, keys);
+      row.rivals = label.size();
+      row.picked = picks && is_pick;
+      row.left_out = row.picked ? pick.left_out : 0;
+    }
+  }
+}
+
+void read_curves(const Records& records, Comparison& comparison) {
+  for (ComparisonRow& row : comparison.rows) {
+    if (row.setting->is_control()) continue;
+    const int64_t limit = std::strtoll(row.setting->param("train.epochs").c_str(), nullptr, 10);
+    for (const FinishedRun& run : row.setting->runs) {
+      row.curves.push_back(
+          records.curve(run, comparison.watched_split(), comparison.metrics.front()));
+      if (still_improving(row.curves.back(), limit)) ++row.improving;
+    }
+  }
+}
+
+Convergence convergence_against(const ComparisonRow& baseline, const ComparisonRow& row) {
+  std::vector<CurvePair> pairs;
+  for (size_t index = 0; index < row.curves.size(); ++index) {
+    if (const auto* partner = baseline.setting->run_with_seed(row.setting->runs[index].seed)) {
+      const auto place = static_cast<size_t>(partner - baseline.setting->runs.data());
+      pairs.push_back({&row.curves[index], &baseline.curves[place]});
+    }
+  }
+  return measure_convergence(pairs);
+}
+
+void measure_against(const ComparisonRow& baseline, Comparison& comparison) {
+  std::map<std::string, std::vector<Gain*>> families;
+  for (ComparisonRow& row : comparison.rows) {
+    row.convergence = convergence_against(baseline, row);
+    if (&row == &baseline || row.setting->is_control()) continue;
+    for (const std::string& metric : comparison.metrics) {
+      row.gains[metric] = gain_over(*baseline.setting, *row.setting, &FinishedRun::test, metric);
+      families[metric].push_back(&row.gains[metric]);
+    }
+  }
+  for (const auto& [metric, family] : families) correct_together(family);
+}
+
+}  // namespace
+
+std::string ComparisonRow::name() const {
+  if (rivals == 1 || picked) return setting->label();
+  return fmt::format("{} ({})", setting->label(), axes);
+}
+
+bool Comparison::selects_on_test() const {
+  return !field.first().is_control() && field.first().param("eval.select") == "test";
+}
+
+std::vector<Comparison> compare(const Records& records, const ComparisonOptions& options) {
+  const ExperimentRecord& experiment = records.experiment();
+  check_options(experiment, options);
+  std::vector<Comparison> comparisons;
+  for (Field& field : divide_into_fields(experiment)) {
+    Comparison& comparison = comparisons.emplace_back();
+    comparison.metrics = {field.first().param("eval.metric")};
+    for (const std::string& metric : experiment.metrics) {
+      if (metric != comparison.metrics.front()) comparison.metrics.push_back(metric);
+    }
+    comparison.field = std::move(field);
+    comparison.tested_metric = options.metric.value_or(comparison.metrics.front());
+    comparison.baseline_label = options.baseline.value_or(experiment.baseline);
+    add_rows(comparison, options.all_settings);
+    read_curves(records, comparison);
+    if (const ComparisonRow* baseline = comparison.baseline()) {
+      measure_against(*baseline, comparison);
+    }
+  }
+  return comparisons;
+}
+
+}  // namespace antipode::host::report

@@ -1,0 +1,16 @@
+// Users' text, made to stay text in each format.
+#pragma once
+
+#include <string>
+
+namespace antipode::host::report {
+
+// Valid UTF-8 on one line: control characters become spaces. The others do this too.
+std::string printable(const std::string& text);
+
+std::string markdown_escaped(const std::string& text);
+std::string xml_escaped(const std::string& text);
+// For pdflatex with no package: a character that it cannot set is written as its code point.
+std::string latex_escaped(const std::string& text);
+
+}  // namespace antipode::host::report

@@ -1,0 +1,42 @@
+#include "host/report/gain.hpp"
+
+#include <cmath>
+
+namespace antipode::host::report {
+
+bool Gain::lacks_variance() const {
+  return test.interval &&
+         test.interval->high - test.interval->low <= 1e-9 * std::abs(test.difference);
+}
+
+Gain gain_over(const Setting& baseline, const Setting& setting, const ScoresOfRun& scores,
+               const std::string& name) {
+  std::vector<double> differences;
+  std::vector<double> references;
+  for (const FinishedRun& run : setting.runs) {
+    const FinishedRun* partner = baseline.run_with_seed(run.seed);
+    if (partner == nullptr || !scores(run).contains(name) || !scores(*partner).contains(name)) {
+      continue;
+    }
+    references.push_back(scores(*partner).at(name));
+    differences.push_back(scores(run).at(name) - references.back());
+  }
+  return {paired_test(differences), summarise(references).mean, std::nullopt};
+}
+
+void correct_together(const std::vector<Gain*>& family) {
+  std::vector<Gain*> tested;
+  std::vector<double> p_values;
+  for (Gain* gain : family) {
+    if (!gain->test.interval) continue;
+    tested.push_back(gain);
+    // A sampler that equals the baseline on every seed has no p, but was one of the tries.
+    p_values.push_back(gain->test.p.value_or(1));
+  }
+  const std::vector<double> corrected = holm(p_values);
+  for (size_t index = 0; index < tested.size(); ++index) {
+    if (tested[index]->test.p) tested[index]->holm_p = corrected[index];
+  }
+}
+
+}  // namespace antipode::host::report

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "host/report/setting.hpp"
+#include "host/report/statistics.hpp"
+
+namespace antipode::host::report {
+
+// How far a setting is ahead of the baseline, over the seeds that both have finished.
+struct Gain {
+  PairedTest test;
+  double baseline_mean = 0;
+  std::optional<double> holm_p;
+
+  // Of the baseline's mean, which must not be zero.
+  bool has_percent() const { return test.pairs > 0 && baseline_mean > 0; }
+  double percent(double difference) const { return 100 * difference / baseline_mean; }
+
+  // Every pair differs by the same amount, but for rounding, so the test has no noise to go by.
+  bool lacks_variance() const;
+};
+
+using ScoresOfRun = std::function<const ScoresByName&(const FinishedRun&)>;
+
+Gain gain_over(const Setting& baseline, const Setting& setting, const ScoresOfRun& scores,
+               const std::string& name);
+
+// Sets holm_p for one family of tests.
+void correct_together(const std::vector<Gain*>& family);
+
+}  // namespace antipode::host::report

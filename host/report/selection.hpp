@@ -1,0 +1,40 @@
+// Which settings may be compared with each other, and which of them stands for its label.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/report/records.hpp"
+
+namespace antipode::host::report {
+
+using Settings = std::vector<const Setting*>;
+
+// Settings of one model that are measured in the same way on the same test set.
+struct Field {
+  std::string title;  // the labels, and whatever parts it from other fields with those labels
+  bool has_validation;
+  std::vector<Settings> labels;  // each sampler's settings, then each control's
+
+  const Setting& first() const { return *labels.front().front(); }
+  Settings all() const;
+};
+
+std::vector<Field> divide_into_fields(const ExperimentRecord& experiment);
+
+struct Pick {
+  const Setting* setting;
+  size_t left_out;  // settings that did not compete, since fewer of their seeds finished
+};
+
+// The best mean validation score among the settings with the most finished seeds; the first on a
+// tie, and so also where there is no validation score. It never looks at test scores.
+Pick pick_on_validation(const Settings& settings, const std::string& metric);
+
+// The keys that do not have one value in all of the settings.
+std::set<std::string> varying_keys(const Settings& settings);
+
+// Whether the key belongs to the model or its training, and so not to any one sampler.
+bool is_training_key(const std::string& key);
+
+}  // namespace antipode::host::report
