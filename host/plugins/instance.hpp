@@ -66,6 +66,7 @@ class Instance {
   std::deque<std::string> texts_;
   std::deque<std::vector<antipode_value>> lists_;
   std::vector<antipode_value> values_;
+  std::vector<const char*> fingerprints_;
   std::vector<antipode_ability> model_abilities_;
   antipode_setup setup_{};
   void* handle_ = nullptr;

@@ -151,7 +151,10 @@ typedef struct antipode_setup {
   uint32_t size;
   const antipode_host* host;
   const antipode_value* values; /* checked, one for each declared parameter, in their order */
-  const antipode_graph* graph;  /* NULL for a data set */
+  /* For cache keys: a text for each value, of one length, which changes when the value does. For a
+   * file it follows the content. */
+  const char* const* fingerprints;
+  const antipode_graph* graph; /* NULL for a data set */
   /* For a sampler with `needs`, its run's model, on which it may call those abilities from
    * within `draw` and `backward`. Otherwise NULL. */
   void* model;

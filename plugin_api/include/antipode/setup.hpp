@@ -53,6 +53,13 @@ class Setup {
                 "' but does not declare it as that type");
   }
 
+  // A cache key for work that depends on the first `count` parameters alone.
+  std::string fingerprint(size_t count) const {
+    std::string key;
+    for (const char* each : std::span(setup_->fingerprints, count)) key += each;
+    return key;
+  }
+
   const antipode_setup& abi() const { return *setup_; }
 
  private:

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <limits>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "antipode/network/measure.hpp"
+#include "antipode/setup.hpp"
+
+namespace antipode {
+
+// A measure's rows in their narrowest type: from the host's cache if they fit there, and otherwise
+// computed again whenever they are needed. Both ways give the same values.
+class MeasureRows {
+ public:
+  // `key` holds the settings that the measure depends on.
+  MeasureRows(const Setup& setup, Measure& measure, const std::string& key)
+      : host_(setup.host()),
+        graph_(setup.graph()),
+        measure_(measure),
+        greatest_(measure.greatest_whole_value()) {
+    with_value_type([&]<class Value>(Value) {
+      const uint64_t length = uint64_t{graph_.users()} * graph_.items() * sizeof(Value);
+      stored_ = host_.cached(key, length, [&](std::byte* bytes) {
+        std::vector<uint32_t> all(blocks());
+        std::iota(all.begin(), all.end(), 0);
+        for_each_block(all, [&](UserRange users) {
+          compute<Value>(users, [&](User user, std::span<const Value> row) {
+            std::memcpy(bytes + user * row.size_bytes(), row.data(), row.size_bytes());
+          });
+        });
+      });
+    });
+    if (stored_ == nullptr) {
+      host_.log(
+          "the measure does not fit in the cache, so it is computed again as training needs it");
+    }
+  }
+
+  uint32_t blocks() const { return (graph_.users() - 1) / measure_.block_users() + 1; }
+  UserRange users_of(uint32_t block) const {
+    const User begin = block * measure_.block_users();
+    return {begin, std::min(graph_.users(), begin + measure_.block_users())};
+  }
+
+  // Calls work(users) for each block, in parallel and with progress.
+  template <class Work>
+  void for_each_block(std::span<const uint32_t> chosen, Work work) {
+    size_t workers = host_.threads();
+    if (stored_ == nullptr) {
+      if (!std::exchange(prepared_, true)) measure_.prepare();
+      workers =
+          std::clamp<size_t>(host_.memory_budget() / 2 / (measure_.block_bytes() + 1), 1, workers);
+    }
+    std::atomic<size_t> next = 0;
+    host_.parallel_for(workers, [&](size_t) {
+      for (size_t n = 0; (n = next++) < chosen.size();) {
+        host_.progress(stored_ == nullptr ? "computing the measure" : "drawing ahead", n,
+                       chosen.size());
+        work(users_of(chosen[n]));
+      }
+    });
+  }
+
+  // Within for_each_block: calls visit(user, span of values) for each of the block's users.
+  template <class Visit>
+  void read(UserRange users, Visit visit) const {
+    with_value_type([&]<class Value>(Value) {
+      if (stored_ == nullptr) return compute<Value>(users, visit);
+      const auto* values = reinterpret_cast<const Value*>(stored_);
+      for (User user = users.begin; user < users.end; ++user) {
+        visit(user, std::span(values + size_t{user} * graph_.items(), graph_.items()));
+      }
+    });
+  }
+
+ private:
+  template <class Use>
+  void with_value_type(Use use) const {
+    if (greatest_ == 0 || greatest_ > UINT16_MAX) return use(float{});
+    if (greatest_ > UINT8_MAX) return use(uint16_t{});
+    use(uint8_t{});
+  }
+
+  template <class Value, class Visit>
+  void compute(UserRange users, Visit visit) const {
+    const float limit =
+        greatest_ == 0 ? std::numeric_limits<float>::max() : static_cast<float>(greatest_);
+    std::vector<Value> narrowed(graph_.items());
+    std::vector<bool> given(users.size());
+    measure_.compute(users, [&](User user, std::span<const float> row) {
+      if (user - users.begin >= users.size() || given[user - users.begin] ||
+          row.size() != narrowed.size()) {
+        throw Error("the measure gave a row of the wrong length, or for the wrong user");
+      }
+      given[user - users.begin] = true;
+      int sound = 1;
+      for (const float x : row) sound &= static_cast<int>(x >= 0) & static_cast<int>(x <= limit);
+      if (sound == 0)
+        throw Error("the measure gave a value that is negative, too great or no number");
+      std::ranges::transform(row, narrowed.begin(), [](float x) { return static_cast<Value>(x); });
+      visit(user, std::span<const Value>(narrowed));
+    });
+    if (std::ranges::count(given, false) > 0) throw Error("the measure left out a user's row");
+  }
+
+  Host host_;
+  Graph graph_;
+  Measure& measure_;
+  uint32_t greatest_;
+  bool prepared_ = false;
+  const std::byte* stored_ = nullptr;
+};
+
+}  // namespace antipode

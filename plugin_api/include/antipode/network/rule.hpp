@@ -1,0 +1,172 @@
+// The rules that turn a user's measures into chances (Erdem and Orman 2024).
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "antipode/parameter.hpp"
+#include "antipode/setup.hpp"
+
+namespace antipode {
+
+struct Rule {
+  enum class Kind { proportional, inverse, scaled, highest, lowest, quantile };
+
+  static std::vector<Parameter> parameters() {
+    return {
+        Parameter::choice("rule", {names.begin(), names.end()}, "How the measure becomes chances"),
+        Parameter::real("scale", 5, "For scaled: the greatest measure's weight; the least has 1")
+            .within(0, 1e6),
+        Parameter::integer("window", 10, "For highest, lowest and quantile: items to draw from")
+            .within(1, 1e9),
+        Parameter::real("quantile", 0.5, "For quantile: where the window lies").within(0, 1),
+        Parameter::real("uniform_mix", 0, "The chance that a negative is uniform instead")
+            .within(0, 1)};
+  }
+
+  explicit Rule(const Setup& setup)
+      : kind(static_cast<Kind>(std::ranges::find(names, setup.text("rule")) - names.begin())),
+        scale(setup.real<float>("scale")),
+        window(setup.integer<size_t>("window")),
+        quantile(setup.real("quantile")),
+        uniform_mix(setup.real("uniform_mix")) {}
+
+  // The first rank of the window among `count` candidates, ascending from 0.
+  size_t window_start(size_t count) const {
+    const size_t latest = count - std::min(count, window);
+    if (kind != Kind::quantile) return kind == Kind::highest ? latest : 0;
+    // The nudge keeps 0.29 * 100 from falling to 28.
+    const auto centre = static_cast<size_t>(quantile * static_cast<double>(count) * (1 + 1e-12));
+    return std::min(centre - std::min(centre, window / 2), latest);
+  }
+
+  static constexpr std::array names{"proportional", "inverse", "scaled",
+                                    "highest",      "lowest",  "quantile"};
+  Kind kind;
+  float scale;
+  size_t window;
+  double quantile;
+  double uniform_mix;
+};
+
+// A rule applied to one user after another. Its loops are plain so that the compiler vectorises
+// them; they see every user and item.
+class Chances {
+ public:
+  Chances(const Rule& rule, const Graph& graph) : rule_(rule), graph_(graph) {}
+
+  template <class Value>
+  void set(User user, std::span<const Value> row) {
+    user_ = user;
+    const size_t count = graph_.candidates(user);
+    weights_.resize((count + group - 1) / group * group);
+    float* next = weights_.data();
+    Item from = 0;
+    for (const Item seen : graph_.items_of(user)) {
+      next = std::copy(row.begin() + from, row.begin() + seen, next);
+      from = seen + 1;
+    }
+    std::copy(row.begin() + from, row.end(), next);
+    std::fill(weights_.begin() + static_cast<ptrdiff_t>(count), weights_.end(), weights_.front());
+    weigh(count, std::is_integral_v<Value>);
+    std::fill(weights_.begin() + static_cast<ptrdiff_t>(count), weights_.end(), 0.0F);
+    add_up();
+  }
+
+  Item draw(Random& random) const {
+    if (totals_.back() == 0 || (rule_.uniform_mix > 0 && random.uniform() < rule_.uniform_mix)) {
+      return graph_.uniform_candidate(user_, random);
+    }
+    for (;;) {
+      const double point = random.uniform() * totals_.back();
+      const size_t passed =
+          count_leading(totals_.size() - 2, [&](size_t n) { return totals_[n + 1] <= point; });
+      const auto rest = static_cast<float>(point - totals_[passed]);
+      size_t rank = passed * group;
+      float sum = 0;
+      for (size_t n = 0; n < group; ++n)
+        rank += (sum += weights_[passed * group + n]) <= rest ? 1 : 0;
+      // Rounding can carry a point past its group's end.
+      if (rank < (passed + 1) * group) return graph_.candidate(user_, static_cast<uint32_t>(rank));
+    }
+  }
+
+ private:
+  static constexpr size_t group = 16;
+
+  std::pair<float, float> extremes() const {
+    std::array<float, group> least;
+    std::array<float, group> most;
+    least.fill(weights_.front());
+    most.fill(weights_.front());
+    for (size_t first = 0; first < weights_.size(); first += group) {
+#pragma GCC unroll 1
+      for (size_t n = 0; n < group; ++n) {
+        least[n] = std::min(least[n], weights_[first + n]);
+        most[n] = std::max(most[n], weights_[first + n]);
+      }
+    }
+    return {std::ranges::min(least), std::ranges::max(most)};
+  }
+
+  // The measures of these two ranks.
+  std::pair<float, float> at_ranks(size_t count, size_t first, size_t last, bool whole) {
+    const std::span measures(weights_.data(), count);
+    if (whole) {
+      std::vector<size_t> at_most(static_cast<size_t>(extremes().second) + 1);
+      for (const float measure : measures) ++at_most[static_cast<uint32_t>(measure)];
+      std::partial_sum(at_most.begin(), at_most.end(), at_most.begin());
+      const auto value = [&](size_t rank) {
+        return static_cast<float>(std::ranges::upper_bound(at_most, rank) - at_most.begin());
+      };
+      return {value(first), value(last)};
+    }
+    std::vector<float> order(measures.begin(), measures.end());
+    const auto at = [&](size_t rank) { return order.begin() + static_cast<ptrdiff_t>(rank); };
+    std::nth_element(order.begin(), at(first), order.end());
+    const float low = *at(first);
+    std::partial_sort(at(first), at(last + 1), order.end());
+    return {low, *at(last)};
+  }
+
+  void weigh(size_t count, bool whole) {
+    if (rule_.kind == Rule::Kind::inverse) {
+      for (float& x : weights_) x = 1 / (1 + x);
+    } else if (rule_.kind == Rule::Kind::scaled) {
+      const auto [least, most] = extremes();
+      const float span = std::max(most - least, std::numeric_limits<float>::min());
+      const float rise = rule_.scale - 1;
+      for (float& x : weights_) x = 1 + rise * ((x - least) / span);
+    } else if (rule_.kind != Rule::Kind::proportional) {
+      const size_t first = rule_.window_start(count);
+      const auto [low, high] =
+          at_ranks(count, first, std::min(first + rule_.window, count) - 1, whole);
+      for (float& x : weights_)
+        x = static_cast<float>(static_cast<int>(x >= low) & static_cast<int>(x <= high));
+    }
+  }
+
+  void add_up() {
+    totals_.resize(weights_.size() / group + 1);
+    double total = 0;
+    for (size_t index = 1; index < totals_.size(); ++index) {
+      const float* w = &weights_[(index - 1) * group];
+      std::array<float, 4> quarter;
+      for (size_t n = 0; n < 4; ++n) quarter[n] = (w[n] + w[n + 4]) + (w[n + 8] + w[n + 12]);
+      totals_[index] = total += (quarter[0] + quarter[2]) + (quarter[1] + quarter[3]);
+    }
+    if (!(total < unbounded)) throw Error("a user's weights are too great to add up");
+  }
+
+  const Rule& rule_;
+  const Graph& graph_;
+  User user_ = 0;
+  std::vector<float> weights_;  // by candidate; first the measures, then their weights
+  std::vector<double> totals_;  // of the groups before each one
+};
+
+}  // namespace antipode
