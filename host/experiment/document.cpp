@@ -27,6 +27,21 @@ Value scalar_of(const toml::node& node) {
   return {date.str()};
 }
 
+// toml++ recurses for each part of a dotted key, with no limit of its own.
+void check_dots(std::string_view text, Place place) {
+  constexpr int max_dots = 5000;
+  int dots = 0;
+  place.line = 1;
+  for (const char letter : text) {
+    if (letter == '\n') {
+      dots = 0;
+      ++place.line;
+    } else if (letter == '.' && ++dots > max_dots) {
+      place.refuse(fmt::format("this line has over {} dots: break it up", max_dots));
+    }
+  }
+}
+
 // `fixed` keeps `place` for every part.
 Entry entry_of(const toml::node& node, const std::string& key, Place place, bool fixed, int depth) {
   if (!fixed && depth > 0) place.line = node.source().begin.line;
@@ -99,6 +114,7 @@ Entry& Entry::set(Entry child) {
 
 Entry parse_document(std::string_view text, const std::string& origin) {
   Place place{std::make_shared<const std::string>(origin)};
+  check_dots(text, place);
   try {
     return entry_of(toml::parse(text), "", place, false, 0);
   } catch (const toml::parse_error& error) {

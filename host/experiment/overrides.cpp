@@ -148,6 +148,9 @@ void apply_override(Entry& file, const std::string& assignment, const Registry& 
   for (const Kind kind : {Kind::dataset, Kind::model, Kind::sampler}) {
     if (section == kind_name(kind)) return override_tables(*entry, kind, rest, *value, registry);
   }
+  if (section != "split" && section != "train" && section != "eval") {
+    place.refuse(fmt::format("'{}' has no keys", section));
+  }
   check_is_table(*entry);
   if (rest != key) place.refuse(fmt::format("[{}] has no key '{}'", section, rest));
   entry->set(*value);
