@@ -37,6 +37,9 @@ struct Runtime {
   // Returns whether to go on.
   std::function<bool(std::string_view activity, uint64_t done, uint64_t total)> progress =
       [](std::string_view, uint64_t, uint64_t) { return true; };
+  // Wraps the filling of a cache entry, for which other processes may be waiting.
+  std::function<void(const std::function<void()>& fill)> filling_cache =
+      [](const std::function<void()>& fill) { fill(); };
 };
 
 }  // namespace antipode::host

@@ -58,7 +58,7 @@ const void* Services::cached(const char* key, uint64_t length, antipode_cache_fi
                              void* closure) {
   mapped_.push_back(open_cache_entry(
       runtime_.limits, Digest().add(cache_scope_).add(key).hex(), length,
-      [&](std::byte* bytes) { throw_if(fill(closure, bytes)); },
+      [&](std::byte* bytes) { runtime_.filling_cache([&] { throw_if(fill(closure, bytes)); }); },
       [&] { progress("waiting for another run to fill the cache", 0, 1); }));
   return mapped_.back().get();
 }

@@ -29,6 +29,12 @@ ThreadPool::ThreadPool(uint32_t threads)
 
 ThreadPool::~ThreadPool() = default;
 
+void ThreadPool::resize(uint32_t threads) {
+  if (threads == threads_) return;
+  arena_ = threads > 1 ? std::make_unique<Arena>(threads) : nullptr;
+  threads_ = threads;
+}
+
 void ThreadPool::parallel_for(size_t count, const std::function<void(size_t)>& task) const {
   if (!arena_ || count <= 1) {
     for (size_t index = 0; index < count; ++index) task(index);

@@ -18,6 +18,9 @@ class ThreadPool {
 
   uint32_t threads() const { return threads_; }
 
+  // For the calls that follow. None may be under way.
+  void resize(uint32_t threads);
+
   // Calls task(index) for each index below `count`. Calls may nest, and exceptions come back.
   void parallel_for(size_t count, const std::function<void(size_t)>& task) const;
 
