@@ -1,6 +1,6 @@
 find_package(SQLite3 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
-antipode_add_stage(host_system host_data SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json)
+antipode_add_stage(host_experiment SQLiteCpp SQLite::SQLite3 nlohmann_json::nlohmann_json)
 
 # The migrations are compiled in, as raw string literals in the order of their numbers.
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/db/migrations/*.sql)

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "host/store/run_files.hpp"
 #include "host/system/input_error.hpp"
 
 namespace antipode::host {
@@ -64,12 +65,17 @@ SQLite::Database open_for_reading(const std::filesystem::path& path) {
         fmt::format("there is no database {}: `antipode run` makes one, and --db names another",
                     path.string()));
   }
+  return open_if_present(path);
+}
+
+SQLite::Database open_if_present(const std::filesystem::path& path) {
   return explaining_faults(path, [&] {
-    // Only a connection that may write can roll back what a killed writer left half done. SQLite
-    // falls back to reading where the file is protected.
-    SQLite::Database database = connect(path, SQLITE_OPEN_READWRITE);
-    if (checked_version(database) == 0) {
-      database = SQLite::Database(":memory:", SQLITE_OPEN_READWRITE);
+    SQLite::Database database(":memory:", SQLITE_OPEN_READWRITE);
+    if (std::filesystem::exists(path)) {
+      // Only a connection that may write can roll back what a killed writer left half done. SQLite
+      // falls back to reading where the file is protected.
+      SQLite::Database file = connect(path, SQLITE_OPEN_READWRITE);
+      if (checked_version(file) > 0) database = std::move(file);
     }
     migrate(database);
     database.exec("PRAGMA query_only = ON");
@@ -80,6 +86,8 @@ SQLite::Database open_for_reading(const std::filesystem::path& path) {
 SQLite::Database open_for_writing(const std::filesystem::path& path) {
   return explaining_faults(path, [&] {
     SQLite::Database database = connect(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    // Whoever deletes a database means to start again, not to resume.
+    if (checked_version(database) == 0) remove_all(RunFiles::checkpoints(path).folder());
     migrate(database);
     database.exec("PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000");
     return database;

@@ -12,6 +12,9 @@ namespace antipode::host {
 // corrupt, and leaves such a file as it was.
 SQLite::Database open_for_reading(const std::filesystem::path& path);
 
+// The same, but a missing database reads as an empty one.
+SQLite::Database open_if_present(const std::filesystem::path& path);
+
 // The same for the one who writes: creates a missing database, and migrates an older one.
 SQLite::Database open_for_writing(const std::filesystem::path& path);
 

@@ -1,0 +1,58 @@
+#include <fmt/core.h>
+
+#include "host/cli/run_options.hpp"
+#include "host/report/comparison.hpp"
+#include "host/schedule/campaign.hpp"
+#include "host/schedule/signals.hpp"
+
+namespace antipode::host {
+namespace {
+
+int run_experiment(const Arguments& arguments) {
+  const std::filesystem::path path = arguments.database();
+  const Capacity capacity{allowance(), arguments.number("jobs", 1, 400), arguments.threads()};
+  const WorkerOptions worker = worker_options(arguments);
+  const Registry registry = arguments.registry();
+  Plan plan =
+      make_plan(read_experiment(arguments.operands()[0], arguments.all(set_option.name)), registry);
+  Campaign campaign(std::move(plan), own_plugin_folders(arguments.all(plugins_option.name)),
+                    capacity);
+  campaign.describe_data();
+  const Matrix& matrix = campaign.matrix();
+
+  if (arguments.has("dry-run")) {
+    SQLite::Database database = open_if_present(path);
+    fmt::print("{}", campaign.preview(missing_jobs(database, matrix)));
+    return 0;
+  }
+  SQLite::Database database = open_for_writing(path);
+  campaign.record(database);
+  const size_t not_done = campaign.run(database, missing_jobs(database, matrix), worker);
+  fmt::print("{}", comparison_text(path, matrix.plan.name));
+  if (not_done == 0) return 0;
+  std::fflush(stdout);
+  fmt::print(stderr, "{} of the runs did not finish: `antipode status` says why\n", not_done);
+  return 1;
+}
+
+const CommandRegistration run_registration(
+    {"run",
+     {"FILE"},
+     "Runs what the database lacks of an experiment, then prints the comparison",
+     {set_option,
+      {"jobs", "N", "Runs at a time (default: as many as the cores and memory allow)"},
+      threads_option,
+      {"dry-run", nullptr, "Checks the file and its data, and lists the runs"},
+      checkpoint_option,
+      no_weights_option,
+      db_option,
+      plugins_option},
+     {"run experiments/quickstart.toml", "run paper.toml --set train.epochs=50 --dry-run"},
+     [](const Arguments& arguments) {
+       return until_stopped([&] {
+         return explaining_faults(arguments.database(), [&] { return run_experiment(arguments); });
+       });
+     }});
+
+}  // namespace
+}  // namespace antipode::host
