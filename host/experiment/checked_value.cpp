@@ -77,6 +77,10 @@ Value checked_value(const Entry& entry, const antipode_parameter& parameter) {
       const double number = real != nullptr ? *real + 0.0 : static_cast<double>(*integer);
       if (in_range(number, parameter)) return {number};
     }
+  } else if (integer != nullptr && parameter.type == ANTIPODE_TEXT) {
+    // As for a column that goes by name or by number.
+    return checked_value({entry.key, entry.place, entry.form, {fmt::to_string(*integer)}},
+                         parameter);
   } else if (text != nullptr && text->find('\0') == std::string::npos) {
     if (parameter.choices != nullptr) {
       checked_choice(entry, choices_of(parameter), fmt::format("value of '{}'", entry.key));

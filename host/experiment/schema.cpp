@@ -83,7 +83,7 @@ std::string unknown_key(std::string_view owner, const std::string& key,
   const bool misspelt = std::ranges::any_of(valid, [&](auto& name) { return is_near(key, name); });
   for (const Schema& other : {file_schema(), split_schema(), train_schema(), eval_schema()}) {
     if (!misspelt && std::ranges::count(other.names(), key) > 0) {
-      advice = fmt::format("it belongs in {}", other.owner);
+      advice = fmt::format("that is a key of {}", other.owner);
     }
   }
   return fmt::format("{} has no key '{}'; {}", owner, key, advice);

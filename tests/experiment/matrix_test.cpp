@@ -108,6 +108,11 @@ TEST_F(Planning, AListParameterIsNoAxis) {
             sandbox.path("rules.py"));
 }
 
+TEST_F(Planning, AWholeNumberServesAsText) {
+  const Plan result = plan(smallest, {"dataset={plugin=adjacency,path=a.txt,member=2024}"});
+  EXPECT_EQ(result.data.at(0).dataset.member, "2024");
+}
+
 TEST_F(Planning, ProposalsHaveADefaultANameOrATableWithAxes) {
   const Plan result = plan(smallest + R"(
 [[sampler]]

@@ -83,7 +83,7 @@ TEST_F(Planning, AWrongOverrideIsNamed) {
       {"train.epochs=5#0", "'epochs' must be a whole number"},
       {"train.epoch=5", "did you mean 'epochs'?"},
       {"trian.epochs=5", "did you mean 'train'?"},
-      {"epochs=5", "it belongs in [train]"},
+      {"epochs=5", "that is a key of [train]"},
       {"train.more.epochs=5", "[train] has no key 'more.epochs'"},
       {"name.first=x", "'name' has no keys"},
       {"model.dims=8", "did you mean 'dim'?"},
