@@ -1,0 +1,1 @@
+antipode_add_tests(test_fixtures)
