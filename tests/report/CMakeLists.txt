@@ -1,0 +1,2 @@
+antipode_add_tests(host_report)
+add_dependencies(report_test antipode)
