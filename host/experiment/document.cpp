@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <sstream>
 #include <utility>
@@ -40,6 +41,12 @@ void check_dots(std::string_view text, Place place) {
       place.refuse(fmt::format("this line has over {} dots: break it up", max_dots));
     }
   }
+}
+
+// By its first letter, toml++ takes a word for true, false, inf, nan or no value at all.
+bool suggests_bare_word(std::string_view error) {
+  return std::ranges::any_of(std::array{"'true'", "'false'", "'inf'", "'nan'", "value type"},
+                             [&](const char* sign) { return error.find(sign) != error.npos; });
 }
 
 // `fixed` keeps `place` for every part.
@@ -119,8 +126,10 @@ Entry parse_document(std::string_view text, const std::string& origin) {
     return entry_of(toml::parse(text), "", place, false, 0);
   } catch (const toml::parse_error& error) {
     place.line = error.source().begin.line;
-    place.refuse(fmt::format("this is not TOML in UTF-8, at column {}: {}",
-                             error.source().begin.column, error.description()));
+    place.refuse(fmt::format(
+        "this is not TOML in UTF-8, at column {}: {}{}", error.source().begin.column,
+        error.description(),
+        suggests_bare_word(error.description()) ? "; text goes in \"straight quotes\"" : ""));
   }
 }
 

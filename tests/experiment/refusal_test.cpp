@@ -77,6 +77,9 @@ const std::pair<const char*, const char*> wrong_endings[]{
     {"[eval]\nmetrics = ['recal@5']", "did you mean 'recall'?"},
     {"[eval]\nmetrics = ['recall@0']", R"(x.toml:9: "recall@0" is no metric)"},
     {"[eval]\nmetrics = ['hit@1', 'HIT@1']", "x.toml:9: 'metrics' lists hit@1 twice"},
+    {"label = RNS", R"(text goes in "straight quotes")"},
+    {"label = new", R"(text goes in "straight quotes")"},
+    {"label = first", R"(text goes in "straight quotes")"},
     {"[split]\ntest = 0,2", "x.toml:9: this is not TOML"},
     {"plugin = 'popularity'", "x.toml:8: this is not TOML"},
 };
@@ -85,6 +88,23 @@ TEST_F(Planning, RefusesWithTheFileLineAndCause) {
   for (const auto& [ending, message] : wrong_endings) {
     EXPECT_THAT(refusal(smallest + ending), HasSubstr(message)) << ending;
   }
+}
+
+TEST_F(Planning, RunRefusesAWrongSettingBeforeAnyWork) {
+  sandbox.write("x.toml", R"(name = "typo"
+[[dataset]]
+plugin = "synthetic"
+[[model]]
+plugin = "lightgcn"
+learing_rate = 0.1
+[[sampler]]
+plugin = "uniform")");
+  const test::Finished refused = sandbox.antipode({"run", "x.toml"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err,
+              HasSubstr("x.toml:6: model 'lightgcn' has no key 'learing_rate'; did you "
+                        "mean 'learning_rate'?"));
+  EXPECT_FALSE(exists(sandbox.path("results.db")));
 }
 
 TEST_F(Planning, RefusesAWrongTopOfTheFile) {
