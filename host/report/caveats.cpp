@@ -7,8 +7,6 @@
 namespace antipode::host::report {
 namespace {
 
-constexpr double significance = 0.05;
-
 struct Mark {
   std::string text;
   const char* legend;  // null if the text says it all
@@ -132,7 +130,7 @@ std::string verdict(const Comparison& comparison, const ComparisonRow& row,
   const auto found = row.gains.find(metric);
   if (found == row.gains.end() || found->second.test.pairs == 0) return "";
   const Gain& gain = found->second;
-  if (gain.holm_p.value_or(1) >= significance || gain.lacks_variance()) return "unclear";
+  if (!gain.is_clear()) return "unclear";
   if (!has_best(metric)) return gain.test.difference > 0 ? "higher" : "lower";
   return gain.test.difference > 0 ? "better" : "worse";
 }

@@ -10,15 +10,11 @@ namespace antipode::host::report {
 namespace {
 
 void check_options(const ExperimentRecord& experiment, const ComparisonOptions& options) {
-  std::set<std::string> samplers;
-  for (const Setting& setting : experiment.settings) {
-    if (!setting.is_control()) samplers.insert(setting.sampler);
+  if (experiment.settings.empty()) {
+    throw InputError(fmt::format("'{}' has no runs: `antipode run` adds them", experiment.name));
   }
-  const std::string baseline = options.baseline.value_or(experiment.baseline);
-  if (!samplers.contains(baseline) && (options.baseline || !samplers.empty())) {
-    throw InputError(
-        fmt::format("'{}' has no sampler '{}' to be its baseline; --baseline takes: {}",
-                    experiment.name, baseline, fmt::join(samplers, ", ")));
+  if (options.baseline || !std::ranges::all_of(experiment.settings, &Setting::is_control)) {
+    require_sampler(experiment, options.baseline.value_or(experiment.baseline), "baseline");
   }
   if (options.metric && std::ranges::count(experiment.metrics, *options.metric) == 0) {
     throw InputError(fmt::format("'{}' has no metric '{}'; it has: {}", experiment.name,
@@ -106,6 +102,17 @@ void measure_against(const ComparisonRow& baseline, Comparison& comparison) {
 
 }  // namespace
 
+void require_sampler(const ExperimentRecord& experiment, const std::string& label,
+                     const char* option) {
+  std::set<std::string> samplers;
+  for (const Setting& setting : experiment.settings) {
+    if (!setting.is_control()) samplers.insert(setting.sampler);
+  }
+  if (samplers.contains(label)) return;
+  throw InputError(fmt::format("'{}' has no sampler '{}'; give --{} one of: {}", experiment.name,
+                               label, option, fmt::join(samplers, ", ")));
+}
+
 std::string ComparisonRow::name() const {
   if (rivals == 1 || picked) return setting->label();
   return fmt::format("{} ({})", setting->label(), axes);
@@ -125,6 +132,7 @@ std::vector<Comparison> compare(const Records& records, const ComparisonOptions&
     for (const std::string& metric : experiment.metrics) {
       if (metric != comparison.metrics.front()) comparison.metrics.push_back(metric);
     }
+    comparison.number = comparisons.size();
     comparison.field = std::move(field);
     comparison.tested_metric = options.metric.value_or(comparison.metrics.front());
     comparison.baseline_label = options.baseline.value_or(experiment.baseline);

@@ -41,6 +41,7 @@ struct ComparisonRow {
 
 // One table of the report.
 struct Comparison {
+  size_t number = 0;  // from 1
   Field field;
   std::vector<std::string> metrics;  // the first picks epochs and settings
   std::string tested_metric;
@@ -53,6 +54,10 @@ struct Comparison {
   std::string watched_split() const { return field.has_validation ? "validation" : "test"; }
   bool selects_on_test() const;
 };
+
+// Throws InputError, which lists the labels that the command's `option` would take.
+void require_sampler(const ExperimentRecord& experiment, const std::string& label,
+                     const char* option);
 
 // The result points into `records`. Throws InputError for an unknown baseline or metric.
 std::vector<Comparison> compare(const Records& records, const ComparisonOptions& options);

@@ -53,6 +53,14 @@ std::string latex_letter(char32_t letter) {
 
 std::string printable(const std::string& text) { return replacing_letters(text, utf8); }
 
+std::string csv_escaped(const std::string& text) {
+  std::string field = replacing_letters(
+      text, [](char32_t letter) { return letter == U'"' ? "\"\"" : utf8(letter); });
+  const size_t first = field.find_first_not_of(' ');
+  if (first != std::string::npos && is_among(field[first], U"=+-@")) field.insert(0, "'");
+  return field.find_first_of(",;\"") == std::string::npos ? field : '"' + field + '"';
+}
+
 std::string markdown_escaped(const std::string& text) {
   return replacing_letters(text, [](char32_t letter) {
     return (is_among(letter, U"\\`*_[]<>&|$#~") ? "\\" : "") + utf8(letter);

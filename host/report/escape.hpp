@@ -8,6 +8,8 @@ namespace antipode::host::report {
 // Valid UTF-8 on one line: control characters become spaces. The others do this too.
 std::string printable(const std::string& text);
 
+// A whole field. An apostrophe goes before what a spreadsheet would take for a formula.
+std::string csv_escaped(const std::string& text);
 std::string markdown_escaped(const std::string& text);
 std::string xml_escaped(const std::string& text);
 // For pdflatex with no package: a character that it cannot set is written as its code point.

@@ -8,6 +8,8 @@
 
 namespace antipode::host::report {
 
+inline constexpr double significance = 0.05;
+
 // How far a setting is ahead of the baseline, over the seeds that both have finished.
 struct Gain {
   PairedTest test;
@@ -20,6 +22,7 @@ struct Gain {
 
   // Every pair differs by the same amount, but for rounding, so the test has no noise to go by.
   bool lacks_variance() const;
+  bool is_clear() const { return holm_p.value_or(1) < significance && !lacks_variance(); }
 };
 
 using ScoresOfRun = std::function<const ScoresByName&(const FinishedRun&)>;

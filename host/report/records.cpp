@@ -106,8 +106,8 @@ void Records::read_settings() {
   SQLite::Statement query(connection_->database, R"(
     SELECT configuration_id, data_digest, dataset, model, sampler, params, status, error,
            run_number, seed, best_epoch, epochs, prepare_s, cold_s,
-           version, host, cpu, instruction_set, threads, plugins,
-           json_array(version, host, cpu, instruction_set, threads, plugins) AS origin,
+           version, cpu, instruction_set, threads, plugins,
+           json_array(version, cpu, instruction_set, threads, plugins) AS origin,
            users, items, train_pairs, validation_pairs, test_pairs, cold_users, cold_pairs
     FROM runs JOIN (SELECT data_digest, plugins, max(prepare_s) AS cold_s FROM run GROUP BY 1, 2)
       USING (data_digest, plugins)
@@ -136,10 +136,8 @@ void Records::read_settings() {
     const auto [origin, is_new_origin] = provenances_.try_emplace(text("origin"));
     if (is_new_origin) {
       origin->second = {text("version"),
-                        text("host"),
-                        text("cpu"),
-                        text("instruction_set"),
-                        query.getColumn("threads").getInt(),
+
+                        text("cpu"), text("instruction_set"), query.getColumn("threads").getInt(),
                         flattened(text("plugins"))};
     }
     setting.runs.push_back({whole("run_number"),

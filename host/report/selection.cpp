@@ -31,12 +31,6 @@ Params params_where(const Setting& setting, Wanted wanted) {
   return kept;
 }
 
-// What a score means depends on these, so no score can choose among their values.
-bool is_measuring_key(const std::string& key) {
-  return key.starts_with("dataset.") || key.starts_with("split.") || key == "eval.cold" ||
-         key == "eval.metric";
-}
-
 // Without validation nothing is picked, and a sampler meets the baseline only under the same model
 // and training. The number of negatives may be the sampler's own.
 bool parts_fields(const std::string& key, bool has_validation) {
@@ -140,6 +134,11 @@ std::set<std::string> varying_keys(const Settings& settings) {
     for (const auto& entry : different) keys.insert(entry.first);
   }
   return keys;
+}
+
+bool is_measuring_key(const std::string& key) {
+  return key.starts_with("dataset.") || key.starts_with("split.") || key == "eval.cold" ||
+         key == "eval.metric";
 }
 
 bool is_training_key(const std::string& key) {

@@ -34,6 +34,9 @@ Pick pick_on_validation(const Settings& settings, const std::string& metric);
 // The keys that do not have one value in all of the settings.
 std::set<std::string> varying_keys(const Settings& settings);
 
+// What a score means depends on these, so no score can choose among their values.
+bool is_measuring_key(const std::string& key);
+
 // Whether the key belongs to the model or its training, and so not to any one sampler.
 bool is_training_key(const std::string& key);
 

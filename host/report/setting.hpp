@@ -14,7 +14,6 @@ using ScoresByName = std::map<std::string, double>;
 // Where a run was made, and with what.
 struct Provenance {
   std::string version;
-  std::string host;
   std::string cpu;
   std::string instruction_set;
   int threads;

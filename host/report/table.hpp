@@ -33,9 +33,11 @@ struct ReportTable {
 // The scores, and then convergence if there is any to show.
 std::vector<ReportTable> tables_of(const Comparison& comparison);
 
+// What failed, and the data, machines and plugins behind the rest.
+std::vector<ReportTable> provenance_tables(const ExperimentRecord& experiment);
+
 std::string table_text(const ReportTable& table);
 std::string table_markdown(const ReportTable& table);
-std::string table_html(const ReportTable& table);
 // Compiles by itself, and also through \input.
 std::string tables_latex(const std::vector<ReportTable>& tables);
 

@@ -1,0 +1,108 @@
+#include "host/report/page.hpp"
+
+#include <fmt/core.h>
+
+#include <kainjow/mustache.hpp>
+#include <sstream>
+
+#include "host/report/escape.hpp"
+#include "host/report/figure.hpp"
+#include "host/report/table.hpp"
+
+namespace antipode::host::report {
+namespace {
+
+using Slots = kainjow::mustache::object;
+using SlotList = kainjow::mustache::list;
+
+#include "page_template.inc"
+
+SlotList text_list(const auto& texts) { return {texts.begin(), texts.end()}; }
+
+Slots table_slots(const ReportTable& table) {
+  const auto cell_slots = [](const TableColumn& column, const TableCell& cell) {
+    return Slots{{"text", cell.text},
+                 {"align", column.numeric ? "number" : "word"},
+                 {"best", cell.rank == Rank::best},
+                 {"runner_up", cell.rank == Rank::runner_up},
+                 {"other", cell.rank == Rank::other}};
+  };
+  SlotList headings;
+  for (const TableColumn& column : table.columns) {
+    headings.emplace_back(cell_slots(column, {column.heading}));
+  }
+  SlotList rows;
+  for (size_t row = 0; row < table.rows(); ++row) {
+    SlotList cells;
+    for (const TableColumn& column : table.columns) {
+      cells.emplace_back(cell_slots(column, column.cells[row]));
+    }
+    rows.emplace_back(Slots{{"cells", cells}});
+  }
+  return {{"title", table.title},
+          {"headings", headings},
+          {"rows", rows},
+          {"notes", text_list(table.notes)}};
+}
+
+// Each part of the page is rendered by itself, so that only one section's slots exist at a time.
+std::string rendered(const char* part, const Slots& slots) {
+  kainjow::mustache::mustache page(part);
+  page.set_custom_escape(xml_escaped);
+  return page.render(slots);
+}
+
+std::string tables_html(const std::vector<ReportTable>& tables) {
+  std::string html;
+  for (const ReportTable& table : tables) html += rendered(table_html, table_slots(table));
+  return html;
+}
+
+std::string figures_html(const std::vector<Figure>& figures, size_t table_number) {
+  std::string html;
+  for (const Figure& figure : figures) {
+    html += rendered(figure_html, {{"name", figure.name},
+                                   {"table", std::to_string(table_number)},
+                                   {"title", figure.title},
+                                   {"caption", figure.caption},
+                                   {"page_svg", figure_svg(figure, page_width)},
+                                   {"column_svg", figure_svg(figure, column_width)}});
+  }
+  return html;
+}
+
+std::vector<std::string> lines_of(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+}  // namespace
+
+std::string page_html(const Records& records, const std::vector<Comparison>& comparisons,
+                      const std::set<std::string>& plotted) {
+  const ExperimentRecord& experiment = records.experiment();
+  SlotList links;
+  std::string sections;
+  for (const Comparison& comparison : comparisons) {
+    links.emplace_back(
+        Slots{{"number", std::to_string(comparison.number)}, {"title", comparison.field.title}});
+    sections += fmt::format(R"(<section id="table-{}">)", comparison.number);
+    sections += tables_html(tables_of(comparison));
+    sections += figures_html(figures_of(records, comparison, plotted), comparison.number);
+    sections += "</section>\n";
+  }
+  return rendered(frame_html, {{"name", experiment.name},
+                               {"style", page_css},
+                               {"dark_inks", dark_ink_rules()},
+                               {"script", page_js},
+                               {"links", links.size() > 1 ? links : SlotList()},
+                               {"sections", std::move(sections)},
+                               {"provenance", tables_html(provenance_tables(experiment))},
+                               {"file_name", experiment.file_name},
+                               {"file_lines", text_list(lines_of(experiment.file_text))},
+                               {"overrides", text_list(experiment.overrides)}});
+}
+
+}  // namespace antipode::host::report

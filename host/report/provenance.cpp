@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include "host/report/table.hpp"
+
+namespace antipode::host::report {
+namespace {
+
+using TextRows = std::set<std::vector<std::string>>;
+
+// The columns from `first_number` on hold numbers.
+void add_listing(std::vector<ReportTable>& tables, const char* title,
+                 const std::vector<const char*>& headings, size_t first_number,
+                 const TextRows& rows, std::vector<std::string> notes = {}) {
+  if (rows.empty()) return;
+  ReportTable table{title, {}, std::move(notes)};
+  for (size_t index = 0; index < headings.size(); ++index) {
+    table.columns.push_back({headings[index], index >= first_number, {}});
+    for (const auto& row : rows) table.columns.back().cells.push_back({row[index]});
+  }
+  tables.push_back(std::move(table));
+}
+
+}  // namespace
+
+std::vector<ReportTable> provenance_tables(const ExperimentRecord& experiment) {
+  using std::to_string;
+  TextRows failures;
+  TextRows data;
+  std::map<const Provenance*, size_t> origins;
+  for (const Setting& setting : experiment.settings) {
+    if (setting.unfinished.contains("failed")) {
+      failures.insert({setting.label(), setting.dataset, setting.model, setting.error});
+    }
+    const std::string digest = setting.param("dataset.digest");
+    const DataCounts& counts = experiment.data.at(digest);
+    data.insert({setting.dataset, digest, to_string(counts.users), to_string(counts.items),
+                 to_string(counts.train_pairs), to_string(counts.validation_pairs),
+                 to_string(counts.test_pairs), to_string(counts.cold_pairs)});
+    for (const FinishedRun& run : setting.runs) ++origins[run.provenance];
+  }
+  TextRows plugins;
+  std::map<std::vector<std::string>, size_t> runs_by_machine;
+  for (const auto& [origin, runs] : origins) {
+    for (const auto& [name, hash] : origin->plugins) plugins.insert({name, hash});
+    runs_by_machine[{origin->version, origin->cpu, origin->instruction_set,
+                     to_string(origin->threads)}] += runs;
+  }
+  TextRows machines;
+  for (const auto& [machine, runs] : runs_by_machine) {
+    std::vector<std::string> row = machine;
+    row.push_back(to_string(runs));
+    machines.insert(row);
+  }
+
+  std::vector<ReportTable> tables;
+  add_listing(tables, "Failures", {"Sampler", "Data set", "Model", "Error"}, 4, failures);
+  add_listing(tables, "Data",
+              {"Data set", "Digest", "Users", "Items", "Train", "Validation", "Test", "Cold"}, 2,
+              data, {"Cold: test pairs whose user or item has no training pair."});
+  add_listing(tables, "Machines", {"Antipode", "Processor", "Instructions", "Threads", "Runs"}, 3,
+              machines,
+              {fmt::format("From {} to {}.", experiment.first_started, experiment.last_finished)});
+  add_listing(tables, "Plugins", {"Plugin", "Hash of its binary"}, 2, plugins);
+  return tables;
+}
+
+}  // namespace antipode::host::report
