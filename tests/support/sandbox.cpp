@@ -22,7 +22,10 @@ std::string shell_word(const std::string& text) {
 Sandbox::Sandbox() {
   std::string pattern = std::filesystem::temp_directory_path() / "antipode-test-XXXXXX";
   folder_ = mkdtemp(pattern.data());
-  environment = {{"ANTIPODE_CACHE", path("cache")}, {"ANTIPODE_PLUGINS", ""}};
+  // With a mirror that is empty, no test can start a real download.
+  environment = {{"ANTIPODE_CACHE", path("cache")},
+                 {"ANTIPODE_MIRROR", "file://" + path("mirror").string()},
+                 {"ANTIPODE_PLUGINS", ""}};
 }
 
 Sandbox::~Sandbox() {
