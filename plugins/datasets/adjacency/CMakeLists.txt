@@ -1,1 +1,1 @@
-antipode_ship_plugin(fmt::fmt)
+antipode_ship_plugin(dataset_text)

@@ -1,30 +1,80 @@
 #include <fmt/core.h>
 
-#include <charconv>
+#include <map>
 
 #include "antipode/dataset.hpp"
-#include "plugins/datasets/text/lines.hpp"
+#include "plugins/datasets/table/table_reader.hpp"
 
 namespace antipode {
 
 class TableDataset {
  public:
-  static About about() { return {"table", "One row for each user, item, rating and time"}; }
-  explicit TableDataset(const Setup& /*setup*/) {}
+  static About about() {
+    std::vector<Parameter> parameters = ColumnSettings::parameters();
+    parameters.insert(
+        parameters.end(),
+        {Parameter::text("separator", "", R"(Such as ",", "\t", "::" or " "; found if empty)"),
+         Parameter::choice("header", {"auto", "yes", "no"}, "Whether a line names the columns"),
+         Lines::skip_parameter(),
+         Parameter::boolean("quotes", true, "Whether double quotes enclose fields"),
+         Parameter::boolean("exact_ids", false,
+                            "Takes ids such as 12.0, 1.2E+11 or NA as they are")});
+    std::ranges::move(ValueReader::parameters(), std::back_inserter(parameters));
+    return {"table", "A row for each pair: CSV, TSV, RecBole's .inter and the like", parameters};
+  }
+
+  explicit TableDataset(const Setup& setup)
+      : host_(setup.host()),
+        skip_(setup.integer<uint64_t>("skip")),
+        settings_{separator(setup.text("separator")), header_rule(setup.text("header")),
+                  setup.boolean("quotes"), setup.boolean("exact_ids"), ColumnSettings(setup)},
+        values_(setup) {}
 
   void parse(const std::string& name, const Reader& bytes, const RecordSink& sink) const {
-    for_each_line(bytes, " \t\r,;:", [&](size_t line, const auto& words) {
-      if (line == 1 && words[0].starts_with("user")) return;
-      if (words.size() < 2) throw Error(fmt::format("{}:{}: the row has no item", name, line));
-      const auto number = [&](size_t column) {
-        double value = absent;
-        if (column < words.size())
-          std::from_chars(words[column].begin(), words[column].end(), value);
-        return value;
-      };
-      sink.add(make_record(words[0], words[1], number(2), number(3)));
-    });
+    Lines lines(name, bytes, host_, skip_);
+    const Sample sample = take_sample(lines, settings_);
+    if (sample.rows.empty()) return;
+    const Layout layout = find_layout(sample, settings_, values_, lines);
+    note_choices(layout, lines);
+    TableReader(layout, settings_, values_, lines).read(sink);
   }
+
+ private:
+  static std::string separator(const std::string& setting) {
+    // In TOML's single quotes \t is two characters.
+    static const std::map<std::string, std::string> names{
+        {"\\t", "\t"}, {"tab", "\t"}, {"comma", ","}, {"semicolon", ";"}, {"space", " "}};
+    const auto named = names.find(setting);
+    return named == names.end() ? setting : named->second;
+  }
+
+  static HeaderRule header_rule(const std::string& setting) {
+    if (setting == "auto") return HeaderRule::detect;
+    return setting == "yes" ? HeaderRule::yes : HeaderRule::no;
+  }
+
+  // Says what was taken for what, where the table has more columns than that.
+  static void note_choices(const Layout& layout, const Lines& lines) {
+    std::string choices;
+    size_t used = 0;
+    for (const Role role : roles) {
+      const auto column = layout.columns[role];
+      if (!column) continue;
+      choices += fmt::format("{}{} = {}", used++ == 0 ? "" : ", ", role_names[role],
+                             layout.header.empty() ? fmt::format("column {}", *column + 1)
+                                                   : shown(layout.header[*column]));
+    }
+    if (used < layout.least_width) lines.note(choices + "; the other columns are not read");
+    for (const Role role : {user_role, item_role}) {
+      if (!layout.float_ids[role]) continue;
+      lines.note(fmt::format("{} ids such as 12.0 are read as 12", role_names[role]));
+    }
+  }
+
+  Host host_;
+  uint64_t skip_;
+  TableSettings settings_;
+  ValueReader values_;
 };
 
 }  // namespace antipode

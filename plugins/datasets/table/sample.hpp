@@ -1,0 +1,58 @@
+// The first rows of a table, from which its layout is told.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "plugins/datasets/text/columns.hpp"
+#include "plugins/datasets/text/lines.hpp"
+
+namespace antipode {
+
+enum class HeaderRule { detect, yes, no };
+
+struct TableSettings {
+  std::string separator;  // empty to detect it
+  HeaderRule header;
+  bool quotes;
+  bool exact_ids;
+  ColumnSettings columns;
+};
+
+struct SampleRow {
+  uint64_t line;
+  bool comment;  // its cells are those after the # or %
+  std::vector<std::string> cells;
+};
+
+struct Sample {
+  std::string separator;
+  std::vector<SampleRow> rows;  // none is empty
+  size_t usual_width = 0;
+  std::optional<size_t> header;  // the first row with names for both the user and the item
+
+  // Whether rows from `first` on have the usual width, and `test` holds for their cell in `column`.
+  template <class Test>
+  bool all_cells(size_t first, size_t column, Test test) const {
+    bool any = false;
+    for (size_t row = first; row < rows.size(); ++row) {
+      const auto& cells = rows[row].cells;
+      if (cells.size() != usual_width || column >= cells.size()) continue;
+      if (!test(cells[column])) return false;
+      any = true;
+    }
+    return any;
+  }
+};
+
+// The first lines, cut by the separator that they use. Fails if that is none, or may be another.
+Sample take_sample(Lines& lines, const TableSettings& settings);
+
+// As a message and the setting spell it.
+std::string separator_name(std::string_view separator);
+
+}  // namespace antipode

@@ -1,0 +1,113 @@
+#include "plugins/datasets/table/table_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "plugins/datasets/table/fields.hpp"
+
+namespace antipode {
+namespace {
+
+// A spreadsheet saves a long number as 9.78014E+12, which many ids then share.
+bool is_rounded_number(std::string_view id) {
+  return id.size() > 5 && id.substr(id.size() - 4, 2) == "E+" && is_number(id);
+}
+
+}  // namespace
+
+TableReader::TableReader(Layout layout, const TableSettings& settings, ValueReader values,
+                         Lines& lines)
+    : layout_(std::move(layout)), settings_(settings), values_(std::move(values)), lines_(lines) {
+  if (layout_.separator == ";") values_.distrust_points();
+}
+
+void TableReader::read(const RecordSink& sink) {
+  FieldSplitter splitter(layout_.separator, settings_.quotes);
+  while (const auto line = lines_.next()) {
+    if (lines_.number() < layout_.first_line) {
+      lines_.tally("lines above the table");
+    } else if (lines_.number() > layout_.first_line || layout_.header.empty()) {
+      add_row(splitter.split_row(*line, lines_), sink);
+    }
+  }
+  constexpr uint64_t rows_that_tell = 20;
+  if (!suspect_.empty() && rows_ > rows_that_tell) {
+    lines_.point_at(layout_.first_line);
+    lines_.fail(fmt::format(
+        R"({} occur on no other line, so they may be a header. Set header = "yes" or "no")",
+        listed(suspect_)));
+  }
+}
+
+void TableReader::add_row(const Words& fields, const RecordSink& sink) {
+  const size_t filled = filled_width(fields);
+  if (filled == 0) return lines_.tally("rows of bare separators");
+  if (fields.size() < layout_.least_width || filled > layout_.most_width) refuse_width(fields);
+  const std::string_view user = id(fields, user_role);
+  const std::string_view item = id(fields, item_role);
+  if (layout_.header.empty()) {
+    if (settings_.header == HeaderRule::detect) watch_for_header(user, item);
+  } else if (user == layout_.header[*layout_.columns[user_role]] && !all_digits(user) &&
+             item == layout_.header[*layout_.columns[item_role]]) {
+    return lines_.tally("repeats of the header");
+  }
+  const std::string_view rating = cell(fields, rating_role);
+  const std::string_view time = cell(fields, time_role);
+  sink.add(make_record(user, item, rating.empty() ? absent : values_.rating(rating, lines_),
+                       time.empty() ? absent : values_.time(time, lines_)));
+}
+
+std::string_view TableReader::cell(const Words& fields, Role role) const {
+  const size_t column = layout_.columns[role].value_or(fields.size());
+  return column < fields.size() ? fields[column] : std::string_view();
+}
+
+std::string_view TableReader::id(const Words& fields, Role role) {
+  const std::string_view text = cell(fields, role);
+  if (text.empty()) {
+    lines_.fail(fmt::format("the row has no {} in column {}. Fill it in or remove the row",
+                            role_names[role], *layout_.columns[role] + 1));
+  }
+  if (settings_.exact_ids) return text;
+  const auto refuse = [&](std::string_view fault) {
+    lines_.fail(fmt::format("the {} {} {} or, if it is a real id, set exact_ids = true",
+                            role_names[role], shown(text), fault));
+  };
+  if (text.find('\n') != std::string_view::npos) refuse("has a line break. Look for a stray quote");
+  if (is_rounded_number(text)) refuse("was rounded by a spreadsheet. Export the column as text");
+  if (text == "NA" || text == "NaN" || text == "nan" || text == "NULL" || text == "\\N") {
+    refuse("stands for a missing value. Remove the row");
+  }
+  if (!layout_.float_ids[role]) return text;
+  const auto integer = float_as_integer(text);
+  return integer ? integer_ids_[role] = *integer : text;
+}
+
+void TableReader::refuse_width(const Words& fields) const {
+  const bool too_many = fields.size() > layout_.most_width;
+  const bool commas = layout_.separator == ",";
+  lines_.fail(fmt::format(
+      "the row {} has {} fields with separator = {}, but line {} has {}. {}", shown(fields.front()),
+      fields.size(), separator_name(layout_.separator), layout_.first_line, layout_.least_width,
+      too_many && commas ? "A field with a comma in it, also a decimal comma, needs quotes"
+      : layout_.separator == spaces ? "If each line lists one user's items, set plugin = "
+                                      "\"adjacency\"; else check `separator`"
+      : too_many                    ? "A field with the separator in it needs quotes"
+                 : "Is the row cut off or no data, or is its `separator` another?"));
+}
+
+void TableReader::watch_for_header(std::string_view user, std::string_view item) {
+  const bool words = !has_digit(user) && !has_digit(item);
+  if (words && is_usual_name(user_role, user) && is_usual_name(item_role, item)) {
+    lines_.fail(R"(a header stands among the rows. Move it to the top, or set header = "no")");
+  }
+  if (rows_++ == 0) {
+    const bool values = layout_.columns[rating_role] || layout_.columns[time_role];
+    if (words && !values && user.size() > 1) suspect_ = {std::string(user), std::string(item)};
+  } else if (!suspect_.empty() && (user == suspect_[0] || item == suspect_[1])) {
+    suspect_.clear();
+  }
+}
+
+}  // namespace antipode

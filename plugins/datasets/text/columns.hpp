@@ -1,0 +1,52 @@
+// Which column of a table, or key of an object, holds what.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "antipode/setup.hpp"
+#include "plugins/datasets/text/lines.hpp"
+
+namespace antipode {
+
+enum Role : size_t { user_role, item_role, rating_role, time_role };
+inline constexpr std::array roles{user_role, item_role, rating_role, time_role};
+inline constexpr std::array role_names{"user", "item", "rating", "time"};
+
+using Names = std::span<const std::string>;
+
+// Whether data sets commonly call that role so, whatever the case and punctuation.
+bool is_usual_name(Role role, std::string_view name);
+
+// For a message.
+std::string listed(Names names);
+
+// The settings `user`, `item`, `rating` and `time`.
+class ColumnSettings {
+ public:
+  static std::vector<Parameter> parameters();
+  explicit ColumnSettings(const Setup& setup);
+
+  bool is_set(Role role) const { return !settings_[role].empty(); }
+  // From 0, where the setting is a number.
+  std::optional<size_t> position(Role role) const;
+  bool is_named(Role role) const;
+
+  // Whether one of the names is the role's, by its setting or by custom.
+  bool recognises(Role role, Names names) const;
+
+  // The column that the setting names, or else the one with the most usual name. Fails the current
+  // line if two fit equally, or if the setting names none.
+  std::optional<size_t> find(Role role, Names names, const Lines& lines) const;
+
+ private:
+  std::vector<size_t> named_columns(Role role, Names names) const;
+
+  std::array<std::string, roles.size()> settings_;
+};
+
+}  // namespace antipode

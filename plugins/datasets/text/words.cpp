@@ -1,0 +1,48 @@
+#include "plugins/datasets/text/words.hpp"
+
+#include <cctype>
+
+namespace antipode {
+
+void split_words(std::string_view line, Words& words, std::string_view others) {
+  const auto separates = [&](char letter) {
+    return letter == ' ' || letter == '\t' || std::ranges::find(others, letter) != others.end();
+  };
+  words.clear();
+  line = trimmed(line);
+  for (const auto* end = line.begin();;) {
+    const auto* start = std::find_if_not(end, line.end(), separates);
+    if (start == line.end()) return;
+    end = std::find_if(start, line.end(), separates);
+    words.emplace_back(start, end);
+  }
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return lower;
+}
+
+bool is_comment(std::string_view line) {
+  return (line.starts_with('#') || line.starts_with('%')) &&
+         (line.size() == 1 || std::ispunct(static_cast<unsigned char>(line[1])) != 0 ||
+          line[1] == ' ' || line[1] == '\t');
+}
+
+std::string shown(std::string_view text) {
+  constexpr size_t longest = 60;
+  std::string result = "'";
+  for (const char letter : text.substr(0, longest)) {
+    if (letter == '\t') {
+      result += "\\t";
+    } else {
+      result += std::iscntrl(static_cast<unsigned char>(letter)) != 0 ? '?' : letter;
+    }
+  }
+  return result + (text.size() > longest ? "...'" : "'");
+}
+
+}  // namespace antipode
