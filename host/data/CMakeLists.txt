@@ -1,7 +1,10 @@
+find_package(CURL 7.85 REQUIRED)
+find_package(OpenSSL REQUIRED)
 find_package(LibArchive REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus REQUIRED)
-antipode_add_stage(host_plugins LibArchive::LibArchive ZLIB::ZLIB tomlplusplus::tomlplusplus)
+antipode_add_stage(host_plugins CURL::libcurl OpenSSL::Crypto LibArchive::LibArchive ZLIB::ZLIB
+                   tomlplusplus::tomlplusplus)
 
 file(GLOB presets CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/experiments/presets/*.toml)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})

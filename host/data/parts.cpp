@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "host/data/pairs.hpp"
+#include "host/data/preset_files.hpp"
 #include "host/data/split.hpp"
 #include "host/system/input_error.hpp"
 
@@ -77,6 +78,7 @@ Files read_files(const DatasetSpec& spec, const SplitSpec& split, const Runtime&
 }  // namespace
 
 Parts load_parts(const DatasetSpec& spec, const SplitSpec& split, const Runtime& runtime) {
+  if (!spec.preset.empty()) provide_preset(find_preset(spec.preset), spec.reader, runtime);
   Parts parts;
   Files files = read_files(spec, split, runtime, parts);
   Pairs& pairs = files.main;

@@ -34,7 +34,8 @@ Preset find_preset(const std::string& name) {
     const std::string file_name = text(table[key]["name"]);
     if (file_name.empty()) return PresetFile();
     return PresetFile{folder / file_name, text(table["url"]) + file_name,
-                      text(table[key]["sha256"]), table[key]["rows"].value_or(uint64_t{0})};
+                      text(table[key]["sha256"]), table[key]["rows"].value_or(uint64_t{0}),
+                      table[key]["users"].value_or(uint64_t{0})};
   };
   return {text(table["plugin"]), text(table["credit"]), text(table["terms"]),
           file("whole"),         file("train"),         file("test")};

@@ -14,8 +14,10 @@ namespace antipode::host {
 struct PresetFile {
   std::filesystem::path path;  // under data_folder(); empty if the preset has no such file
   std::string url;
-  std::string sha256;  // empty if unknown
-  uint64_t rows = 0;   // 0 if unknown
+  // Each is empty or 0 if unknown.
+  std::string sha256;
+  uint64_t rows = 0;
+  uint64_t users = 0;
 };
 
 struct Preset {

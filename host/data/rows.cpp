@@ -83,7 +83,8 @@ Rows RowReader::read(const std::filesystem::path& path, bool with_times) try {
   callbacks.rethrow();
   if (error != nullptr && std::string_view(error).starts_with(name)) throw InputError(error);
   plugin.check(error);
-  if (rows.summary.rows == 0) throw InputError(name + ": it holds no user-item pair");
+  if (rows.summary.rows == 0)
+    throw InputError(name + ": it is empty: no line has both a user and an item");
   if (rows.users.empty()) {
     throw InputError(fmt::format("{}: min_rating = {} removes all {} rows. Lower it", name,
                                  spec_.min_rating.value_or(0), rows.summary.rows));
@@ -95,10 +96,12 @@ Rows RowReader::read(const std::filesystem::path& path, bool with_times) try {
 
 void RowReader::add(const antipode_record& record, bool with_times, Rows& rows) {
   FileSummary& file = rows.summary;
-  if (++file.rows > max_rows) refuse_row(file, "is past the limit for one file");
+  if (++file.rows > max_rows) refuse_row(file, "is past the limit on the rows of one file");
   if (record.user_length == 0 || record.item_length == 0) refuse_row(file, "has an empty id");
   if (record.user_length > max_id_bytes || record.item_length > max_id_bytes) {
-    refuse_row(file, fmt::format("has an id longer than the limit of {} bytes", max_id_bytes));
+    refuse_row(file,
+               fmt::format("has an id longer than the limit of {} bytes. Is that the right column?",
+                           max_id_bytes));
   }
   const std::string_view user_id(record.user, record.user_length);
   const std::string_view item_id(record.item, record.item_length);
