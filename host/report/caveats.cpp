@@ -172,6 +172,9 @@ std::vector<std::string> convergence_notes(const Comparison& comparison) {
   if (!comparison.field.has_validation) {
     notes.emplace_back("There is no validation split, so this is measured on the test curves.");
   }
+  if (comparison.baseline()->improving > 0) {
+    notes.emplace_back("The baseline was still improving, so more epochs would raise the level.");
+  }
   std::set<std::pair<std::string, int>> machines;
   for (const Provenance* provenance : provenances_of(comparison)) {
     machines.emplace(provenance->cpu, provenance->threads);

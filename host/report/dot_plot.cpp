@@ -26,7 +26,7 @@ Extent dot_extent(const DotPlot& plot, const DotPanel& own) {
 
 void draw_dot_panel(Canvas& canvas, const DotPanel& panel, const Scale& x, double top) {
   const double bottom = top + dot_row_height * panel.dots.size();
-  draw_x_grid(canvas, x, top, bottom, true);
+  draw_x_grid(canvas, x, top, bottom);
   if (panel.reference) {
     canvas.line({{x(*panel.reference), top}, {x(*panel.reference), bottom}}, {Ink::baseline});
   }
@@ -68,7 +68,7 @@ double draw_plot(Canvas& canvas, double top, const DotPlot& plot) {
       canvas.text({left - 8, ceiling + (row + 0.5) * dot_row_height},
                   shortened(plot.rows[row], names_width), Anchor::end);
     }
-    top = ceiling + dot_row_height * plot.rows.size() + 26;
+    top = ceiling + dot_row_height * plot.rows.size() + 28;
   }
   x_title = shortened(x_title, canvas.width() - 8);
   const double middle =

@@ -31,9 +31,7 @@ Estimate mean_and_range(const std::vector<double>& values) {
   return {summarise(values).mean, low, high};
 }
 
-std::string plotted_name(const ComparisonRow& row) {
-  return row.name() + (is_incomplete(row) ? " †" : "");
-}
+const char* dagger(const ComparisonRow& row) { return is_incomplete(row) ? " †" : ""; }
 
 std::vector<Figure> figures_of(const Records& records, const Comparison& comparison,
                                const std::set<std::string>& samplers) {

@@ -45,7 +45,8 @@ void add_breakdown_figures(const FigureSource& source, std::vector<Figure>& figu
 // The mean, between the least and the greatest. There must be a value.
 Estimate mean_and_range(const std::vector<double>& values);
 
-// With a dagger if some of its runs are unfinished or were still improving.
-std::string plotted_name(const ComparisonRow& row);
+// Empty unless some of the row's runs are unfinished or were still improving.
+const char* dagger(const ComparisonRow& row);
+inline std::string plotted_name(const ComparisonRow& row) { return row.name() + dagger(row); }
 
 }  // namespace antipode::host::report

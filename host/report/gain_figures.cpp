@@ -25,7 +25,7 @@ std::optional<Dot> gain_dot(const Gain& gain) {
 
 std::string gain_title(const Comparison& comparison) {
   return fmt::format("test {} against {}, %", comparison.tested_metric,
-                     shortened(comparison.baseline_label, 90));
+                     shortened(plotted_name(*comparison.baseline()), 90));
 }
 
 // The rows that have a gain, the greatest first.

@@ -23,6 +23,8 @@ struct StrokedLine {
 struct LinePanel {
   std::string title;
   std::vector<StrokedLine> lines;
+ Extent up = {};
+ bool has_own_scale = false;
 };
 
 void draw_line(Canvas& canvas, const Scale& x, const Scale& y, const StrokedLine& stroked,
@@ -80,34 +82,54 @@ double draw_line_legend(Canvas& canvas, double top, const LinePlot& plot, const 
   return legend.bottom();
 }
 
-std::pair<Extent, Extent> line_extents(const LinePlot& plot) {
-  Extent across;
-  Extent up;
-  across.include(0);
-  if (plot.level) up.include(*plot.level);
-  for (const PlotLine& line : plot.lines) {
-    for (const auto& [x, estimate] : line.points) {
-      across.include(x);
-      up.include(estimate.low);
-      up.include(estimate.high);
+// Panels share one scale, but for those whose lines stray so far that they would flatten the rest.
+void set_heights(const LinePlot& plot, std::vector<LinePanel>& panels) {
+  std::vector<double> spans;
+  for (LinePanel& panel : panels) {
+    if (plot.level) panel.up.include(*plot.level);
+    for (const StrokedLine& stroked : panel.lines) {
+      for (const auto& [x, estimate] : stroked.line->points) {
+        panel.up.include(estimate.low);
+        panel.up.include(estimate.high);
+      }
     }
+    spans.push_back(panel.up.span());
   }
-  return {across, up};
+  std::ranges::sort(spans);
+  const double widest_shared = 1.5 * spans[spans.size() / 2];
+  Extent shared;
+  for (LinePanel& panel : panels) {
+    panel.has_own_scale = panel.up.span() > widest_shared;
+    if (panel.has_own_scale) continue;
+    shared.include(panel.up.low);
+    shared.include(panel.up.high);
+  }
+  for (LinePanel& panel : panels) {
+    if (!panel.has_own_scale) panel.up = shared;
+  }
+}
+
+Extent extent_across(const LinePlot& plot) {
+  Extent across{0, 0};
+  for (const PlotLine& line : plot.lines) across.include(line.points.back().first);
+  return across;
 }
 
 }  // namespace
 
 double draw_plot(Canvas& canvas, double top, const LinePlot& plot) {
-  const std::vector<LinePanel> panels = line_panels(plot);
-  const auto [across, up] = line_extents(plot);
+  std::vector<LinePanel> panels = line_panels(plot);
+ set_heights(plot, panels);
+ const Extent across = extent_across(plot);
   top = draw_line_legend(canvas, top, plot, panels.front());
 
   constexpr double left = 62;
-  constexpr double gap = 14;
+  constexpr double right = 10;
+ constexpr double gap = 44;
   const bool is_wide = canvas.width() > column_width;
   const bool is_single = panels.size() == 1;
   const size_t columns = is_single ? 1 : is_wide ? 4 : 2;
-  const double panel_width = (canvas.width() - left) / columns - gap;
+  const double panel_width = (canvas.width() - left - right + gap) / columns - gap;
   const double panel_height = is_single ? (is_wide ? 280 : 220) : (is_wide ? 112 : 96);
   const double heading = is_single ? 0 : line_height + 3;
   const double pitch = heading + panel_height + 24;
@@ -119,11 +141,13 @@ double draw_plot(Canvas& canvas, double top, const LinePlot& plot) {
     const Scale x = plot.x_names.empty()
                         ? Scale(across, Quantity::plain, start, start + panel_width)
                         : Scale(plot.x_names, start, start + panel_width);
-    const Scale y(up, Quantity::plain, ceiling + panel_height, ceiling);
-    draw_y_grid(canvas, y, x.from(), x.to(), index % columns == 0);
-    draw_x_grid(canvas, x, y.to(), y.from(), true);
+    const Scale y(panels[index].up, Quantity::plain, ceiling + panel_height, ceiling);
+    draw_y_grid(canvas, y, x.from(), x.to());
+    draw_x_grid(canvas, x, y.to(), y.from());
     if (!is_single) {
-      canvas.text({start, ceiling - 9}, shortened(panels[index].title, panel_width), Anchor::start);
+      canvas.text({start + panel_width / 2 - 10, ceiling - 9}, shortened(panels[index].title, panel_width + 30), Anchor::middle); }
+    if (panels[index].has_own_scale) {
+      canvas.text({x.to(), (y.from() + y.to()) / 2}, "own scale", Anchor::end, Ink::muted);
     }
     if (plot.level)
       canvas.line({{x.from(), y(*plot.level)}, {x.to(), y(*plot.level)}}, level_stroke);
@@ -134,7 +158,7 @@ double draw_plot(Canvas& canvas, double top, const LinePlot& plot) {
   const size_t rows = (panels.size() + columns - 1) / columns;
   const double bottom = top + rows * pitch;
   canvas.upright_text({11, (top + bottom - 24) / 2}, plot.y_title);
-  canvas.text({(left + canvas.width() - gap) / 2, bottom + 6},
+  canvas.text({(left + canvas.width() - right) / 2, bottom + 6},
               shortened(plot.x_title, canvas.width() - left), Anchor::middle);
   return bottom + line_height;
 }

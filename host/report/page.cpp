@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <kainjow/mustache.hpp>
+#include <span>
 #include <sstream>
 
 #include "host/report/escape.hpp"
@@ -29,15 +30,20 @@ Slots table_slots(const ReportTable& table) {
   };
   SlotList headings;
   for (const TableColumn& column : table.columns) {
-    headings.emplace_back(cell_slots(column, {column.heading}));
+    if (!column.is_remark) headings.emplace_back(cell_slots(column, {column.heading}));
   }
   SlotList rows;
   for (size_t row = 0; row < table.rows(); ++row) {
     SlotList cells;
-    for (const TableColumn& column : table.columns) {
-      cells.emplace_back(cell_slots(column, column.cells[row]));
+    SlotList remarks;
+    for (const TableColumn& column : std::span(table.columns).subspan(1)) {
+      const TableCell& cell = column.cells[row];
+      if (!column.is_remark) cells.emplace_back(cell_slots(column, cell));
+      if (column.is_remark && !cell.text.empty()) remarks.emplace_back(cell.text);
     }
-    rows.emplace_back(Slots{{"cells", cells}});
+    rows.emplace_back(Slots{{"label", table.columns.front().cells[row].text},
+                            {"remarks", remarks},
+                            {"cells", cells}});
   }
   return {{"title", table.title},
           {"headings", headings},
@@ -71,11 +77,11 @@ std::string figures_html(const std::vector<Figure>& figures, size_t table_number
   return html;
 }
 
-std::vector<std::string> lines_of(const std::string& text) {
-  std::vector<std::string> lines;
+std::string lines_html(const std::string& text) {
+  std::string html;
   std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
+  for (std::string line; std::getline(stream, line);) html += xml_escaped(line) + '\n';
+  return html;
 }
 
 }  // namespace
@@ -101,7 +107,7 @@ std::string page_html(const Records& records, const std::vector<Comparison>& com
                                {"sections", std::move(sections)},
                                {"provenance", tables_html(provenance_tables(experiment))},
                                {"file_name", experiment.file_name},
-                               {"file_lines", text_list(lines_of(experiment.file_text))},
+                               {"file_html", lines_html(experiment.file_text)},
                                {"overrides", text_list(experiment.overrides)}});
 }
 

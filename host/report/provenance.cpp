@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "host/report/table.hpp"
 
@@ -18,6 +18,30 @@ void add_listing(std::vector<ReportTable>& tables, const char* title,
     for (const auto& row : rows) table.columns.back().cells.push_back({row[index]});
   }
   tables.push_back(std::move(table));
+}
+
+// With the defaults that the file leaves unsaid. The data's settings hold local paths.
+TextRows resolved_settings(const ExperimentRecord& experiment) {
+  std::map<std::string, std::map<std::string, std::set<std::string>>> parts;
+  for (const Setting& setting : experiment.settings) {
+    for (const auto& [key, value] : setting.params) {
+      const size_t dot = key.find('.');
+      std::string part = key.substr(0, dot);
+      if (part == "dataset") continue;
+      if (part == "model") part += " " + setting.model;
+      if (part == "sampler") part += " " + setting.sampler;
+      parts[part][key.substr(dot + 1)].insert(value);
+    }
+  }
+  TextRows rows;
+  for (const auto& [part, keys] : parts) {
+    std::vector<std::string> entries;
+    for (const auto& [key, values] : keys) {
+      entries.push_back(fmt::format("{}={}", key, fmt::join(values, " | ")));
+    }
+    rows.insert({part, fmt::format("{}", fmt::join(entries, ", "))});
+  }
+  return rows;
 }
 
 }  // namespace
@@ -59,8 +83,9 @@ std::vector<ReportTable> provenance_tables(const ExperimentRecord& experiment) {
               data, {"Cold: test pairs whose user or item has no training pair."});
   add_listing(tables, "Machines", {"Antipode", "Processor", "Instructions", "Threads", "Runs"}, 3,
               machines,
-              {fmt::format("From {} to {}.", experiment.first_started, experiment.last_finished)});
+              {fmt::format("From {:.16}Z to {:.16}Z.", experiment.first_started, experiment.last_finished)});
   add_listing(tables, "Plugins", {"Plugin", "Hash of its binary"}, 2, plugins);
+  add_listing(tables, "Settings", {"Part", "Values"}, 2, resolved_settings(experiment));
   return tables;
 }
 

@@ -11,10 +11,13 @@ namespace {
 constexpr double compress_beyond_percent = 20;
 constexpr double linear_within_percent = 2;
 
-std::string tick_label(double value, Quantity quantity) {
+std::string tick_label(double value, double step, Quantity quantity) {
   if (value == 0) return "0";
   const char* sign = value < 0 ? "−" : quantity == Quantity::gain ? "+" : "";
   const double size = std::abs(value);
+  if (step < 0.9) {
+    return fmt::format("{}{:.{}f}", sign, size, static_cast<int>(std::ceil(-std::log10(step) - 0.01)));
+  }
   if (size >= 1e6) return fmt::format("{}{:g}M", sign, size / 1e6);
   if (size >= 1e3) return fmt::format("{}{:g}k", sign, size / 1e3);
   return fmt::format("{}{:g}", sign, size);
@@ -106,9 +109,9 @@ std::vector<Tick> Scale::ticks(double gap) const {
     if (std::ranges::none_of(found, is_near)) found.push_back({position, std::move(label)});
   };
   if (names_.empty()) {
-    for (const double value : round_values(gap)) {
-      offer(value, tick_label(value, quantity_), 0.7 * gap);
-    }
+    const std::vector<double> values = round_values(gap);
+    const double step = shape_ == Shape::linear && values.size() > 1 ? values[1] - values[0] : 1;
+    for (const double value : values) offer(value, tick_label(value, step, quantity_), 0.6 * gap);
   }
   for (size_t index = 0; index < names_.size(); ++index) {
     const double room = std::max(std::abs((*this)(1) - (*this)(0)), gap) - 4;
@@ -123,18 +126,18 @@ std::string Scale::titled(const std::string& title) const {
   return title + (shape_ == Shape::logarithmic ? ", log scale" : ", asinh scale");
 }
 
-void draw_x_grid(Canvas& canvas, const Scale& x, double top, double bottom, bool labelled) {
+void draw_x_grid(Canvas& canvas, const Scale& x, double top, double bottom) {
   for (const Tick& tick : x.ticks(std::clamp((x.to() - x.from()) / 8, 44.0, 60.0))) {
     canvas.line({{tick.position, top}, {tick.position, bottom}}, {Ink::grid});
-    if (labelled) canvas.text({tick.position, bottom + 11}, tick.label, Anchor::middle, Ink::muted);
+    canvas.text({tick.position, bottom + 11}, tick.label, Anchor::middle, Ink::muted);
   }
   canvas.line({{x.from(), bottom}, {x.to(), bottom}}, {Ink::muted});
 }
 
-void draw_y_grid(Canvas& canvas, const Scale& y, double left, double right, bool labelled) {
+void draw_y_grid(Canvas& canvas, const Scale& y, double left, double right) {
   for (const Tick& tick : y.ticks(26)) {
     canvas.line({{left, tick.position}, {right, tick.position}}, {Ink::grid});
-    if (labelled) canvas.text({left - 5, tick.position}, tick.label, Anchor::end, Ink::muted);
+    canvas.text({left - 5, tick.position}, tick.label, Anchor::end, Ink::muted);
   }
 }
 

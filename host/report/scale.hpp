@@ -13,6 +13,7 @@ struct Extent {
   double high = -std::numeric_limits<double>::infinity();
 
   void include(double value);
+  double span() const { return high - low; }
 };
 
 enum class Quantity {
@@ -55,8 +56,8 @@ class Scale {
   Extent shaped_extent_;
 };
 
-// Grid lines across the other scale's span, and perhaps the labels at their ends.
-void draw_x_grid(Canvas& canvas, const Scale& x, double top, double bottom, bool labelled);
-void draw_y_grid(Canvas& canvas, const Scale& y, double left, double right, bool labelled);
+// Grid lines across the other scale's span, with labels at their ends.
+void draw_x_grid(Canvas& canvas, const Scale& x, double top, double bottom);
+void draw_y_grid(Canvas& canvas, const Scale& y, double left, double right);
 
 }  // namespace antipode::host::report

@@ -78,11 +78,11 @@ double draw_plot(Canvas& canvas, double top, const ScatterPlot& plot) {
     gains.include(dot.gain.estimate.value);
   }
   const double height = plot.dots.size() > 6 ? 400 : 240;
-  const Box frame{56, top, canvas.width() - 14, top + height};
+  const Box frame{58, top, canvas.width() - 14, top + height};
   const Scale x(costs, Quantity::cost, frame.left, frame.right);
   const Scale y(gains, Quantity::gain, frame.bottom, frame.top);
-  draw_y_grid(canvas, y, frame.left, frame.right, true);
-  draw_x_grid(canvas, x, frame.top, frame.bottom, true);
+  draw_y_grid(canvas, y, frame.left, frame.right);
+  draw_x_grid(canvas, x, frame.top, frame.bottom);
   canvas.line({{frame.left, y(0)}, {frame.right, y(0)}}, {Ink::baseline, 1, "1 3"});
 
   NamePlacer placer(canvas, frame);
@@ -90,14 +90,21 @@ double draw_plot(Canvas& canvas, double top, const ScatterPlot& plot) {
     return Spot{x(dot.cost), y(dot.gain.estimate.value)};
   };
   for (const NamedDot& dot : plot.dots) placer.keep_free(box_around(spot_of(dot), 5, 5));
-  for (const NamedDot& dot : plot.dots) {
-    placer.place(spot_of(dot), shortened(dot.name, (frame.right - frame.left) / 2));
+  // A narrow plot has no room for many names: they go below it, by number.
+  const bool is_numbered = canvas.width() <= column_width && plot.dots.size() > 8;
+  const double bottom = frame.bottom + 24 + line_height;
+  Legend names(canvas, bottom + 4);
+  for (size_t index = 0; index < plot.dots.size(); ++index) {
+    const NamedDot& dot = plot.dots[index];
+    const std::string number = std::to_string(index + 1);
+    placer.place(spot_of(dot), is_numbered ? number : shortened(dot.name, canvas.width() / 3));
+    if (is_numbered) canvas.text(names.add(dot.name, 12), number, Anchor::middle, Ink::muted);
   }
   for (const NamedDot& dot : plot.dots) canvas.dot(spot_of(dot), dot.gain.ink, dot.gain.filled);
   canvas.upright_text({11, top + height / 2}, shortened(y.titled(plot.y_title), height + 40));
   canvas.text({(frame.left + frame.right) / 2, frame.bottom + 30}, x.titled(plot.x_title),
               Anchor::middle);
-  return frame.bottom + 24 + line_height;
+  return is_numbered ? names.bottom() : bottom;
 }
 
 }  // namespace antipode::host::report

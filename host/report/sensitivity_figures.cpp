@@ -73,7 +73,8 @@ LinePlot sensitivity_plot(const Comparison& comparison, const std::string& axis,
     const auto same_label = [&](const Slice& other) {
       return other.row->setting->sampler == own.sampler;
     };
-    PlotLine line{std::ranges::count_if(slices, same_label) > 1 ? slice.row->name() : own.sampler,
+    const bool is_alone = std::ranges::count_if(slices, same_label) == 1;
+ PlotLine line{(is_alone ? own.sampler : slice.row->name()) + dagger(*slice.row),
                   slice.row == comparison.baseline(),
                   {}};
     for (const Setting* setting : slice.settings) {
@@ -82,6 +83,8 @@ LinePlot sensitivity_plot(const Comparison& comparison, const std::string& axis,
         line.points.emplace_back(place - plot.x_names.begin(), mean_and_range(values));
       }
     }
+    const auto is_unfinished = [](const Setting* setting) { return !setting->unfinished.empty(); };
+    if (std::ranges::any_of(slice.settings, is_unfinished)) line.name += " (some runs unfinished)";
     std::ranges::sort(line.points, {}, &std::pair<double, Estimate>::first);
     if (!line.points.empty()) plot.lines.push_back(std::move(line));
   }
@@ -89,7 +92,7 @@ LinePlot sensitivity_plot(const Comparison& comparison, const std::string& axis,
   if (baseline != nullptr && std::ranges::none_of(plot.lines, &PlotLine::is_baseline)) {
     const Summary level = summarise(scores(*baseline->setting));
     if (level.n > 0) plot.level = level.mean;
-    plot.level_name = baseline->name();
+    plot.level_name = plotted_name(*baseline);
   }
   return plot;
 }

@@ -99,6 +99,9 @@ ReportTable score_table(const Comparison& comparison) {
              [&](const ComparisonRow& row) { return verdict(comparison, row, tested); });
   add_column(table, "Notes", false, rows,
              [&](const ComparisonRow& row) { return marks(comparison, row, tested); });
+  for (TableColumn& column : table.columns) {
+    column.is_remark = column.heading == "Setting" || column.heading == "Notes";
+  }
   return table;
 }
 

@@ -19,6 +19,7 @@ struct TableColumn {
   std::string heading;
   bool numeric;
   std::vector<TableCell> cells;
+  bool is_remark = false;  // a page sets it under the label, where no scrolling hides it
 };
 
 // All of its text is plain: each format escapes it.

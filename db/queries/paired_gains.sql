@@ -1,0 +1,17 @@
+/* By how much, and on how many seeds, does each configuration beat the baseline on test?
+   A pair shares its seed, its data and all settings but the sampler's. */
+WITH scored AS MATERIALIZED (
+  SELECT r.experiment, r.dataset, r.model, r.sampler, r.configuration_id, r.seed, r.data_digest,
+         json_remove(r.params, '$.sampler', '$.train.negatives') AS shared,
+         r.sampler = e.baseline AS is_baseline, v.metric, v.value
+  FROM runs r
+  JOIN experiments e ON e.name = r.experiment
+  JOIN results v USING (configuration_id, seed)
+  WHERE v.split = 'test' AND v.metric = r.first_metric)
+SELECT a.experiment, a.dataset, a.model, a.sampler, a.configuration_id,
+       b.configuration_id AS baseline_id, a.metric, count(*) AS pairs,
+       sum(a.value > b.value) AS wins, 100 * (avg(a.value) / avg(b.value) - 1) AS gain_percent
+FROM scored a JOIN scored b USING (experiment, dataset, model, seed, data_digest, shared)
+WHERE b.is_baseline AND NOT a.is_baseline
+GROUP BY a.configuration_id, b.configuration_id
+ORDER BY a.experiment, a.dataset, a.model, gain_percent DESC;
