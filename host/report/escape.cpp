@@ -54,11 +54,10 @@ std::string latex_letter(char32_t letter) {
 std::string printable(const std::string& text) { return replacing_letters(text, utf8); }
 
 std::string csv_escaped(const std::string& text) {
-  std::string field = replacing_letters(
-      text, [](char32_t letter) { return letter == U'"' ? "\"\"" : utf8(letter); });
-  const size_t first = field.find_first_not_of(' ');
-  if (first != std::string::npos && is_among(field[first], U"=+-@")) field.insert(0, "'");
-  return field.find_first_of(",;\"") == std::string::npos ? field : '"' + field + '"';
+  const size_t first = text.find_first_not_of(" \t\r\n");
+  std::string field = first != std::string::npos && is_among(text[first], U"=+-@") ? "'" : "";
+  for (const char byte : text) field.append(byte == '"' ? 2 : 1, byte);
+  return field.find_first_of(",;\"\t\r\n") == std::string::npos ? field : '"' + field + '"';
 }
 
 std::string markdown_escaped(const std::string& text) {

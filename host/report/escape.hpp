@@ -5,7 +5,7 @@
 
 namespace antipode::host::report {
 
-// Valid UTF-8 on one line: control characters become spaces. The others do this too.
+// Valid UTF-8 on one line: control characters become spaces. All but CSV do this too.
 std::string printable(const std::string& text);
 
 // A whole field. An apostrophe goes before what a spreadsheet would take for a formula.

@@ -23,8 +23,8 @@ struct StrokedLine {
 struct LinePanel {
   std::string title;
   std::vector<StrokedLine> lines;
- Extent up = {};
- bool has_own_scale = false;
+  Extent up = {};
+  bool has_own_scale = false;
 };
 
 void draw_line(Canvas& canvas, const Scale& x, const Scale& y, const StrokedLine& stroked,
@@ -119,13 +119,13 @@ Extent extent_across(const LinePlot& plot) {
 
 double draw_plot(Canvas& canvas, double top, const LinePlot& plot) {
   std::vector<LinePanel> panels = line_panels(plot);
- set_heights(plot, panels);
- const Extent across = extent_across(plot);
+  set_heights(plot, panels);
+  const Extent across = extent_across(plot);
   top = draw_line_legend(canvas, top, plot, panels.front());
 
   constexpr double left = 62;
   constexpr double right = 10;
- constexpr double gap = 44;
+  constexpr double gap = 44;
   const bool is_wide = canvas.width() > column_width;
   const bool is_single = panels.size() == 1;
   const size_t columns = is_single ? 1 : is_wide ? 4 : 2;
@@ -145,7 +145,9 @@ double draw_plot(Canvas& canvas, double top, const LinePlot& plot) {
     draw_y_grid(canvas, y, x.from(), x.to());
     draw_x_grid(canvas, x, y.to(), y.from());
     if (!is_single) {
-      canvas.text({start + panel_width / 2 - 10, ceiling - 9}, shortened(panels[index].title, panel_width + 30), Anchor::middle); }
+      canvas.text({start + panel_width / 2 - 10, ceiling - 9},
+                  shortened(panels[index].title, panel_width + 30), Anchor::middle);
+    }
     if (panels[index].has_own_scale) {
       canvas.text({x.to(), (y.from() + y.to()) / 2}, "own scale", Anchor::end, Ink::muted);
     }

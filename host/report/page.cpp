@@ -41,9 +41,8 @@ Slots table_slots(const ReportTable& table) {
       if (!column.is_remark) cells.emplace_back(cell_slots(column, cell));
       if (column.is_remark && !cell.text.empty()) remarks.emplace_back(cell.text);
     }
-    rows.emplace_back(Slots{{"label", table.columns.front().cells[row].text},
-                            {"remarks", remarks},
-                            {"cells", cells}});
+    rows.emplace_back(Slots{
+        {"label", table.columns.front().cells[row].text}, {"remarks", remarks}, {"cells", cells}});
   }
   return {{"title", table.title},
           {"headings", headings},

@@ -83,7 +83,8 @@ std::vector<ReportTable> provenance_tables(const ExperimentRecord& experiment) {
               data, {"Cold: test pairs whose user or item has no training pair."});
   add_listing(tables, "Machines", {"Antipode", "Processor", "Instructions", "Threads", "Runs"}, 3,
               machines,
-              {fmt::format("From {:.16}Z to {:.16}Z.", experiment.first_started, experiment.last_finished)});
+              {fmt::format("From {:.16}Z to {:.16}Z.", experiment.first_started,
+                           experiment.last_finished)});
   add_listing(tables, "Plugins", {"Plugin", "Hash of its binary"}, 2, plugins);
   add_listing(tables, "Settings", {"Part", "Values"}, 2, resolved_settings(experiment));
   return tables;

@@ -16,7 +16,8 @@ std::string tick_label(double value, double step, Quantity quantity) {
   const char* sign = value < 0 ? "−" : quantity == Quantity::gain ? "+" : "";
   const double size = std::abs(value);
   if (step < 0.9) {
-    return fmt::format("{}{:.{}f}", sign, size, static_cast<int>(std::ceil(-std::log10(step) - 0.01)));
+    return fmt::format("{}{:.{}f}", sign, size,
+                       static_cast<int>(std::ceil(-std::log10(step) - 0.01)));
   }
   if (size >= 1e6) return fmt::format("{}{:g}M", sign, size / 1e6);
   if (size >= 1e3) return fmt::format("{}{:g}k", sign, size / 1e3);

@@ -110,7 +110,12 @@ std::vector<Field> divide_into_fields(const ExperimentRecord& experiment) {
   std::vector<Field> fields;
   for (const Settings& group : grouped(settings, measure_key)) {
     const DataCounts& counts = experiment.data.at(group.front()->param("dataset.digest"));
-    add_fields(group, counts.validation_pairs > 0, fields);
+    // With cold = "drop", a split may hold pairs and yet none that can be scored.
+    const auto is_unscored = [](const Setting* setting) {
+      return !setting->runs.empty() && setting->runs.front().validation.empty();
+    };
+    add_fields(group, counts.validation_pairs > 0 && std::ranges::none_of(group, is_unscored),
+               fields);
   }
   give_titles(fields);
   return fields;

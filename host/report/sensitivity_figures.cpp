@@ -74,7 +74,7 @@ LinePlot sensitivity_plot(const Comparison& comparison, const std::string& axis,
       return other.row->setting->sampler == own.sampler;
     };
     const bool is_alone = std::ranges::count_if(slices, same_label) == 1;
- PlotLine line{(is_alone ? own.sampler : slice.row->name()) + dagger(*slice.row),
+    PlotLine line{(is_alone ? own.sampler : slice.row->name()) + dagger(*slice.row),
                   slice.row == comparison.baseline(),
                   {}};
     for (const Setting* setting : slice.settings) {

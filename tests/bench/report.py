@@ -1,0 +1,102 @@
+"""Times `antipode report` over 10,000 runs with 100 evaluated epochs each.
+
+`antipode run` makes one real run, which is then copied with seeded noise into each matrix.
+"""
+
+import argparse
+import contextlib
+import itertools
+import json
+import os
+import random
+import sqlite3
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+EXPERIMENT = """
+name = "bench"
+dataset = [{plugin = "synthetic", users = 200, items = 300, interactions = 4000}]
+model = [{plugin = "lightgcn", dim = 8}]
+sampler = [{label = "S0", plugin = "popularity"}]
+train = {epochs = 100, patience = 0}
+eval = {every = 1}
+"""
+
+# Data sets, samplers, settings of each sampler, and seeds.
+MATRICES = {
+    "a tuning grid": (4, 20, 25, 5),
+    "many seeds": (1, 20, 1, 500),
+    "many data sets": (50, 20, 1, 10),
+}
+
+
+def copy_runs(database: Path, shape: tuple[int, int, int, int]) -> None:
+    noise = random.Random(1)
+    with contextlib.closing(sqlite3.connect(database)) as db, db:
+        db.execute("PRAGMA synchronous = OFF")
+        params = json.loads(db.execute("SELECT params FROM configuration").fetchone()[0])
+        template = db.execute("SELECT * FROM run").fetchone()
+        db.execute("UPDATE cell SET current = 0")
+        numbers = itertools.count(2)
+        for dataset, sampler, setting in itertools.product(*map(range, shape[:3])):
+            params["sampler"]["exponent"] = setting / 10
+            configuration = db.execute(
+                "INSERT INTO configuration VALUES (NULL, 1, ?, 'lightgcn', ?, ?)",
+                (f"data {dataset}", f"S{sampler}", json.dumps(params)),
+            ).lastrowid
+            for seed, run in zip(range(shape[3]), numbers, strict=False):
+                marks = ", ".join("?" * len(template))
+                db.execute(f"INSERT INTO run VALUES ({marks})", (run, str(run), *template[2:]))
+                db.execute(
+                    "INSERT INTO cell VALUES (?, ?, ?, ?, 1)", (configuration, seed, run, run)
+                )
+                factor = noise.gauss(1, 0.02)
+                for table, columns in [
+                    ("result", "series"),
+                    ("curve_point", "series, epoch, steps, seconds"),
+                    ("group_result", "series, grouping, bucket, users"),
+                ]:
+                    db.execute(
+                        f"INSERT INTO {table} SELECT ?, {columns}, value * ? FROM {table} "
+                        "WHERE run = 1",
+                        (run, factor),
+                    )
+
+
+def time_report(antipode: Path, database: Path, options: list[str]) -> str:
+    output = database.with_name("report")
+    seconds = []
+    for _ in range(3):
+        start = time.perf_counter()
+        subprocess.run(
+            [antipode, "report", "--db", database, "--output", output, *options], check=True
+        )
+        seconds.append(time.perf_counter() - start)
+    return f"{sorted(seconds)[1]:5.2f} s {output.stat().st_size / 1e6:6.2f} MB"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--antipode", type=Path, default=Path("build/bin/antipode"))
+    antipode = parser.parse_args().antipode.resolve()
+    for name, shape in MATRICES.items():
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "bench.toml").write_text(EXPERIMENT)
+            subprocess.run(
+                [antipode, "run", "bench.toml"],
+                cwd=folder,
+                env=os.environ | {"ANTIPODE_CACHE": folder},
+                capture_output=True,
+                check=True,
+            )
+            database = Path(folder, "results.db")
+            copy_runs(database, shape)
+            print("{}: {} data sets x {} samplers x {} settings x {} seeds".format(name, *shape))
+            for options in ["--format text", "--format csv --all-settings", "--format html"]:
+                print(f"  {options:30}{time_report(antipode, database, options.split())}")
+
+
+if __name__ == "__main__":
+    main()
