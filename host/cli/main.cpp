@@ -36,6 +36,14 @@ void print_command_help(const Command& command) {
   for (const std::string& example : command.examples) fmt::print("  antipode {}\n", example);
 }
 
+// A query that starts with an SQL comment is no option.
+std::vector<boost::program_options::option> take_commented_query(std::vector<std::string>& words) {
+  if (!words.front().starts_with("-- ") && !words.front().starts_with("--\n")) return {};
+  const boost::program_options::option operand("", {words.front()});
+  words.erase(words.begin());
+  return {operand};
+}
+
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words) {
   namespace po = boost::program_options;
   po::options_description known;
@@ -49,7 +57,11 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
     // An abbreviation would stop working when a later option shares it.
     const int style =
         po::command_line_style::default_style & ~po::command_line_style::allow_guessing;
-    const auto parsed = po::command_line_parser(words).options(known).style(style).run();
+    const auto parsed = po::command_line_parser(words)
+                            .options(known)
+                            .style(style)
+                            .extra_style_parser(take_commented_query)
+                            .run();
     for (const po::option& found : parsed.options) {
       const std::string value = found.value.empty() ? "" : found.value.front();
       if (found.position_key >= 0) {
