@@ -2,8 +2,6 @@
 
 #include "host/cli/run_options.hpp"
 #include "host/report/comparison.hpp"
-#include "host/schedule/campaign.hpp"
-#include "host/schedule/signals.hpp"
 
 namespace antipode::host {
 namespace {
@@ -13,10 +11,7 @@ int run_experiment(const Arguments& arguments) {
   const Capacity capacity{allowance(), arguments.number("jobs", 1, 400), arguments.threads()};
   const WorkerOptions worker = worker_options(arguments);
   const Registry registry = arguments.registry();
-  Plan plan =
-      make_plan(read_experiment(arguments.operands()[0], arguments.all(set_option.name)), registry);
-  Campaign campaign(std::move(plan), own_plugin_folders(arguments.all(plugins_option.name)),
-                    capacity);
+  Campaign campaign = campaign_of(arguments, registry, capacity);
   campaign.describe_data();
   const Matrix& matrix = campaign.matrix();
 
@@ -48,11 +43,7 @@ const CommandRegistration run_registration(
       db_option,
       plugins_option},
      {"run experiments/quickstart.toml", "run paper.toml --set train.epochs=50 --dry-run"},
-     [](const Arguments& arguments) {
-       return until_stopped([&] {
-         return explaining_faults(arguments.database(), [&] { return run_experiment(arguments); });
-       });
-     }});
+     stoppable<run_experiment>});
 
 }  // namespace
 }  // namespace antipode::host

@@ -1,8 +1,9 @@
-// The options that `run` and `submit` share.
+// What `run` and `submit` share.
 #pragma once
 
 #include "host/cli/command.hpp"
-#include "host/schedule/worker.hpp"
+#include "host/schedule/campaign.hpp"
+#include "host/schedule/signals.hpp"
 
 namespace antipode::host {
 
@@ -19,6 +20,21 @@ inline WorkerOptions worker_options(const Arguments& arguments) {
     options.checkpoint_seconds = static_cast<double>(*seconds);
   }
   return options;
+}
+
+inline Campaign campaign_of(const Arguments& arguments, const Registry& registry,
+                            const Capacity& capacity) {
+  const ExperimentSource source =
+      read_experiment(arguments.operands()[0], arguments.all(set_option.name));
+  return {make_plan(source, registry), own_plugin_folders(arguments.all(plugins_option.name)),
+          capacity};
+}
+
+// A command that starts workers and writes the database.
+template <int (*command)(const Arguments&)>
+int stoppable(const Arguments& arguments) {
+  return until_stopped(
+      [&] { return explaining_faults(arguments.database(), [&] { return command(arguments); }); });
 }
 
 }  // namespace antipode::host

@@ -43,9 +43,13 @@ class Scheduler {
         shop_(workshop),
         recorder_(database, workshop.worker.checkpoints),
         progress_(workshop.console, jobs.size(), total_work(jobs)) {
-    for (const Job& job : jobs) queue_.push_back(&job);
-    remove_partial_files(shop_.worker.weights, recorder_.claims());
-    remove_partial_files(shop_.worker.checkpoints, recorder_.claims());
+    std::set<std::string_view> runs;
+    for (const Job& job : jobs) {
+      queue_.push_back(&job);
+      runs.insert(identity_of(job));
+    }
+    remove_partial_files(shop_.worker.weights, runs, recorder_.claims());
+    remove_partial_files(shop_.worker.checkpoints, runs, recorder_.claims());
   }
 
   size_t run() {

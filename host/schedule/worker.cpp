@@ -126,7 +126,8 @@ class Worker {
       }
       board_.reached = share_done();
       runtime_.pool.resize(board_.threads);
-      threads_ = std::max(threads_, runtime_.pool.threads());
+      thread_steps_ += runtime_.pool.threads();
+      ++steps_;
       run_->advance();
     }
     if (job_.spec.sampler && clock_.seconds() > seconds_worth_saving) save_checkpoint();
@@ -154,7 +155,9 @@ class Worker {
 
   RunEnd ended(const char* status, Outcome outcome) {
     const Spent total = spent();
-    return {status, "", std::move(outcome), total.wall_s, total.peak_bytes / 1e6, threads_};
+    const auto mean_threads = static_cast<uint32_t>(
+        steps_ == 0 ? runtime_.pool.threads() : (thread_steps_ + steps_ / 2) / steps_);
+    return {status, "", std::move(outcome), total.wall_s, total.peak_bytes / 1e6, mean_threads};
   }
 
   const Assignment& job_;
@@ -163,7 +166,8 @@ class Worker {
   Stopwatch clock_;
   Spent before_;
   Runtime runtime_;
-  uint32_t threads_ = runtime_.pool.threads();  // the most that it has trained with
+  uint64_t steps_ = 0;
+  uint64_t thread_steps_ = 0;
   bool stepping_ = false;
   std::optional<Run> run_;
 };

@@ -42,8 +42,9 @@ std::vector<Origin> shown_origins(SQLite::Database& database, const std::string&
 StoredRun find_run(SQLite::Database& database, const std::string& prefix) {
   SQLite::Statement rows(database, R"(
       SELECT s.path, s.text, s.overrides, s.plugin_folders,
-             r.identity, r.status, r.data_digest, r.plugins
+             r.identity, r.status, r.data_digest, r.plugins, l.seed, c.params
       FROM run r JOIN source s ON s.id = r.source
+      JOIN cell l ON l.run = r.id JOIN configuration c ON c.id = l.configuration
       WHERE substr(r.identity, 1, length(?1)) = lower(?1) AND ?1 != '')");
   rows.bind(1, prefix);
   if (!rows.executeStep()) {
@@ -52,26 +53,33 @@ StoredRun find_run(SQLite::Database& database, const std::string& prefix) {
                     "runs\"` lists them",
                     prefix));
   }
-  StoredRun run{rows.getColumn(4).getString(), rows.getColumn(5).getString(),
-                rows.getColumn(6).getString(), rows.getColumn(7).getString(), origin_in(rows)};
-  if (rows.executeStep()) {
-    throw InputError(fmt::format("several runs' ids start with '{}': give more of it", prefix));
+  const auto text = [&](int column) { return rows.getColumn(column).getString(); };
+  StoredRun run{text(4),
+                text(5),
+                text(6),
+                text(7),
+                static_cast<uint64_t>(rows.getColumn(8).getInt64()),
+                {text(9)},
+                origin_in(rows)};
+  while (rows.executeStep()) {
+    if (text(4) != run.identity) {
+      throw InputError(fmt::format("several runs' ids start with '{}': give more of it", prefix));
+    }
+    run.params.insert(text(9));
   }
   return run;
 }
 
-std::vector<const Plugin*> plugins_of(const RunSpec& run) {
-  std::vector<const Plugin*> plugins;
-  add_plugins(run.model, plugins);
-  if (run.sampler) add_plugins(*run.sampler, plugins);
+std::vector<const Plugin*> plugins_of(const Plan& plan, const Cell& cell) {
+  std::vector<const Plugin*> plugins{plan.data[cell.data].dataset.reader.plugin};
+  add_plugins(cell.run.model, plugins);
+  if (cell.run.sampler) add_plugins(*cell.run.sampler, plugins);
   return plugins;
 }
 
 std::string plugin_digests(const Plan& plan, const Cell& cell) {
-  std::vector<const Plugin*> plugins = plugins_of(cell.run);
-  plugins.push_back(plan.data[cell.data].dataset.reader.plugin);
   JsonFields digests;
-  for (const Plugin* plugin : plugins) {
+  for (const Plugin* plugin : plugins_of(plan, cell)) {
     digests[fmt::format("{}/{}", kind_name(plugin->kind()), plugin->name())] =
         json_string(plugin->digest);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -50,16 +51,18 @@ struct StoredRun {
   std::string status;
   std::string data_digest;
   std::string plugins;  // as plugin_digests gives them
+  uint64_t seed;
+  std::set<std::string> params;  // of each cell that has linked to it
   Origin origin;
 };
 
 // Throws InputError unless exactly one run's id starts with `prefix`.
 StoredRun find_run(SQLite::Database& database, const std::string& prefix);
 
-// The model, the sampler, and the plugins that their parameters name.
-std::vector<const Plugin*> plugins_of(const RunSpec& run);
+// The data set's plugin, the model, the sampler, and the plugins that their parameters name.
+std::vector<const Plugin*> plugins_of(const Plan& plan, const Cell& cell);
 
-// JSON: the hash of the binary of each plugin that the cell uses, by "kind/name".
+// JSON: the hash of the binary of each of those, by "kind/name".
 std::string plugin_digests(const Plan& plan, const Cell& cell);
 
 }  // namespace antipode::host

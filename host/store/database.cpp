@@ -17,6 +17,8 @@ constexpr std::array migrations{
 constexpr int schema_version = migrations.size();
 constexpr int application_id = 0x416e7469;  // "Anti"
 constexpr int busy_timeout_ms = 10 * 60 * 1000;
+// Checking a larger one would delay each call. Damage there stops the transaction that meets it.
+constexpr uintmax_t largest_file_checked = 32'000'000;
 
 // 0 for an empty database.
 int checked_version(SQLite::Database& database) {
@@ -88,10 +90,17 @@ SQLite::Database open_for_writing(const std::filesystem::path& path) {
     SQLite::Database database = connect(path, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
     // Whoever deletes a database means to start again, not to resume.
     if (checked_version(database) == 0) remove_all(RunFiles::checkpoints(path).folder());
+    if (file_size(path) <= largest_file_checked) check_every_page(database);
     migrate(database);
     database.exec("PRAGMA foreign_keys = ON; PRAGMA cache_size = -32000");
     return database;
   });
+}
+
+void check_every_page(SQLite::Database& database) {
+  if (database.execAndGet("PRAGMA quick_check(1)").getString() != "ok") {
+    throw SQLite::Exception("it fails SQLite's check", SQLITE_CORRUPT);
+  }
 }
 
 void throw_database_error(const std::filesystem::path& path, const SQLite::Exception& fault) {

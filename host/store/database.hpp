@@ -18,6 +18,9 @@ SQLite::Database open_if_present(const std::filesystem::path& path);
 // The same for the one who writes: creates a missing database, and migrates an older one.
 SQLite::Database open_for_writing(const std::filesystem::path& path);
 
+// Reads all of the file, and throws SQLite::Exception if any of it is damaged.
+void check_every_page(SQLite::Database& database);
+
 // Throws InputError with what the fault means for this database, and what to do.
 [[noreturn]] void throw_database_error(const std::filesystem::path& path,
                                        const SQLite::Exception& fault);

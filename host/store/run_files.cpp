@@ -95,12 +95,13 @@ bool Claims::held_elsewhere(const std::string& identity) const {
   return file_ && fcntl(file_.number(), F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
 }
 
-void remove_partial_files(const RunFiles& files, const Claims& claims) {
+void remove_partial_files(const RunFiles& files, const std::set<std::string_view>& runs,
+                          const Claims& claims) {
   std::error_code missing;
   for (const fs::directory_entry& file : fs::directory_iterator(files.folder(), missing)) {
     if (file.path().extension() != ".partial") continue;
     const std::string identity = file.path().filename().string().substr(0, Digest::hex_length);
-    if (!claims.try_claim(identity)) continue;
+    if (!runs.contains(identity) || !claims.try_claim(identity)) continue;
     fs::remove(file.path(), missing);
     claims.release(identity);
   }

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -49,7 +50,9 @@ class Claims {
   FileDescriptor file_;
 };
 
-// Removes what killed workers left half written.
-void remove_partial_files(const RunFiles& files, const Claims& claims);
+// Removes what killed workers left half written of these runs. Slurm tasks share the folder, so the
+// files of other runs may be in use.
+void remove_partial_files(const RunFiles& files, const std::set<std::string_view>& runs,
+                          const Claims& claims);
 
 }  // namespace antipode::host

@@ -1,0 +1,25 @@
+#include <fmt/core.h>
+
+#include "host/cli/command.hpp"
+#include "host/inspect/status.hpp"
+
+namespace antipode::host {
+namespace {
+
+int print_status(const Arguments& arguments) {
+  std::optional<std::string> experiment;
+  if (!arguments.operands().empty()) experiment = arguments.operands()[0];
+  fmt::print("{}", status_text(arguments.database(), experiment));
+  return 0;
+}
+
+const CommandRegistration status_registration(
+    {"status",
+     {"[EXPERIMENT]"},
+     "Says which runs are done, running, failed (and why) or missing",
+     {db_option},
+     {"status", "status paper --db paper.db"},
+     print_status});
+
+}  // namespace
+}  // namespace antipode::host

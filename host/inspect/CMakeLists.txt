@@ -1,0 +1,1 @@
+antipode_add_stage(host_report host_slurm)
