@@ -1,0 +1,6 @@
+antipode_add_test_plugin(faulty wayward_sampler plugins/wayward_sampler.cpp)
+antipode_add_test_plugin(faulty diverging_model plugins/diverging_model.cpp)
+antipode_add_test_plugin(faulty crashing_dataset plugins/crashing_dataset.cpp)
+
+antipode_add_tests(host_schedule nlohmann_json::nlohmann_json)
+add_dependencies(schedule_test antipode wayward_sampler diverging_model crashing_dataset)
