@@ -14,6 +14,8 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Only the kernels fuse a product with a sum, so that the compiler's choices change no bits.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off)
+# GCC 12 warns wrongly about "text" + std::string (its bug 105329).
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 
 # The build tree has an installed tree's shape: the host finds all else from its own place.
 set(ANTIPODE_BIN_DIR ${PROJECT_BINARY_DIR}/bin)

@@ -7,7 +7,8 @@ target_link_libraries(antipode_sdk INTERFACE Eigen3::Eigen)
 include(cmake/AntipodePlugin.cmake)
 
 add_library(antipode_kernels STATIC
-  kernels/instruction_set.cpp kernels/slab_matrix.cpp kernels/sorted_graph.cpp kernels/simd.cpp)
+  kernels/clusters.cpp kernels/instruction_set.cpp kernels/slab_matrix.cpp kernels/sorted_graph.cpp
+  kernels/simd.cpp)
 add_library(Antipode::kernels ALIAS antipode_kernels)
 target_link_libraries(antipode_kernels PUBLIC Antipode::sdk PkgConfig::Highway)
 target_include_directories(antipode_kernels PRIVATE .)

@@ -94,11 +94,15 @@ void Instance::fail(std::string_view fault) const {
 
 std::string Instance::save(Scope scope) const {
   std::string bytes;
+  save(scope, bytes);
+  return bytes;
+}
+
+void Instance::save(Scope scope, std::string& append_to) const {
   if (const auto* state = table<antipode_state>(ANTIPODE_STATE)) {
-    const antipode_writer writer = writer_into(bytes);
+    const antipode_writer writer = writer_into(append_to);
     check(state->save(handle_, static_cast<uint32_t>(scope), &writer));
   }
-  return bytes;
 }
 
 void Instance::load(Scope scope, std::string_view state) const {

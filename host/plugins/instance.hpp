@@ -56,6 +56,7 @@ class Instance {
 
   // Empty for a plugin with no state.
   std::string save(Scope scope) const;
+  void save(Scope scope, std::string& append_to) const;
   void load(Scope scope, std::string_view state) const;
 
  private:

@@ -59,17 +59,22 @@ class Run::Loop {
     return (epoch_size_ + spec_.train.batch_size - 1) / spec_.train.batch_size;
   }
 
-  void save(const Writer& writer) const {
+  // The model's state is last and has no length before it, so that it is never copied.
+  std::string save() const {
+    std::string bytes;
+    const Writer writer(writer_into(bytes));
     writer.write(checkpoint_format);
     writer.write(place);
     write_outcome(writer, outcome);
     write_sequence(writer, chosen_weights);
     diagnostics_.save(writer);
-    write_sequence(writer, model_.save(Scope::all));
     if (sampler_) sampler_->save(writer);
+    model_.save(Scope::all, bytes);
+    return bytes;
   }
 
-  void load(const Reader& reader) {
+  void load(std::string_view bytes) {
+    const Reader reader(reader_over(bytes));
     if (reader.read<uint32_t>() != checkpoint_format)
       throw Error("the checkpoint is from a later release");
     const double prepared_again = outcome.seconds.prepare;
@@ -78,8 +83,8 @@ class Run::Loop {
     outcome.seconds.prepare += prepared_again;
     chosen_weights = read_sequence<std::string>(reader);
     diagnostics_.load(reader);
-    model_.load(Scope::all, read_sequence<std::string>(reader));
     if (sampler_) sampler_->load(reader);
+    model_.load(Scope::all, bytes);
     examples_.clear();
   }
 
@@ -171,7 +176,8 @@ class Run::Loop {
       outcome.best_epoch = outcome.epochs;
       outcome.results = std::move(found.scores);
       outcome.groups = std::move(found.groups);
-      chosen_weights = model_.save(Scope::weights);
+      chosen_weights.clear();
+      model_.save(Scope::weights, chosen_weights);
     }
     const uint32_t patience = choosing ? spec_.train.patience : 0;
     if (last || (patience > 0 && outcome.epochs - outcome.best_epoch >= patience))
@@ -217,12 +223,8 @@ const Outcome& Run::outcome() const { return loop_->outcome; }
 
 const std::string& Run::chosen_weights() const { return loop_->chosen_weights; }
 
-std::string Run::checkpoint() const {
-  std::string bytes;
-  loop_->save(Writer(writer_into(bytes)));
-  return bytes;
-}
+std::string Run::checkpoint() const { return loop_->save(); }
 
-void Run::resume(std::string_view checkpoint) { loop_->load(Reader(reader_over(checkpoint))); }
+void Run::resume(std::string_view checkpoint) { loop_->load(checkpoint); }
 
 }  // namespace antipode::host

@@ -10,8 +10,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace antipode::kernels::HWY_NAMESPACE {
 
-void neighbour_mean(const SortedGraph& graph, RowRange rows, const float* source, float weight,
-                    const float* addend, float* out) {
+HWY_FLATTEN void neighbour_mean(const SortedGraph& graph, RowRange rows, const float* source,
+                                float weight, const float* addend, float* out) {
   const float* inverse_degrees = graph.inverse_degrees();
   sum_neighbours<Full>(graph.sparse(), rows, source, [=](Row row, Full::Values sum) HWY_ATTR {
     (sum * inverse_degrees[row]).plus(Full::load(addend, row), weight).store(out, row);
@@ -44,7 +44,7 @@ HWY_INLINE void multiply_tile(const Product& product, size_t row, size_t column)
   }
 }
 
-void multiply(const Product& product) {
+HWY_FLATTEN void multiply(const Product& product) {
   const Product local = product;  // so that the stores cannot alias its fields
   for (size_t column = 0; column < local.columns; column += 2 * lanes) {
     for (size_t row = 0; row < local.rows; row += tile_rows) multiply_tile(local, row, column);

@@ -3,42 +3,76 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <tuple>
 
 #include "antipode/error.hpp"
+#include "kernels/clusters.hpp"
 
 namespace antipode::kernels {
+namespace {
 
-SortedGraph::SortedGraph(const Graph& graph) : users_(graph.users()), row_of_(graph.nodes()) {
-  if (graph.pairs() > 1'000'000'000) throw Error("more than a billion training pairs");
-  const auto others = [&](Node node) {
-    return node < users_ ? graph.items_of(node) : graph.users_of(node - users_);
-  };
-  std::vector<Node> nodes(graph.nodes());
-  std::iota(nodes.begin(), nodes.end(), 0);
-  const auto busier = [&](Node a, Node b) { return others(a).size() > others(b).size(); };
-  std::stable_sort(nodes.begin(), nodes.begin() + users_, busier);
-  std::stable_sort(nodes.begin() + users_, nodes.end(), busier);
+// Up to here, the side of a slab that a product reads fits a core's own cache.
+constexpr Row rows_in_cache = 12288;
+constexpr Row rows_in_cluster = 2048;
 
-  offsets_.push_back(0);
+std::vector<Node> sorted_nodes(const Graph& graph) {
+  const std::vector<uint32_t> cluster_of =
+      find_clusters(graph, graph.nodes() > rows_in_cache ? graph.nodes() / rows_in_cluster : 1);
+  std::vector<std::tuple<bool, uint32_t, uint32_t, Node>> keys(graph.nodes());
+  for (Node node = 0; node < graph.nodes(); ++node) {
+    keys[node] = {node >= graph.users(), cluster_of[node], ~graph.degree(node), node};
+  }
+  std::ranges::sort(keys);
+  std::vector<Node> nodes(keys.size());
+  std::ranges::transform(keys, nodes.begin(), [](const auto& key) { return std::get<3>(key); });
+  return nodes;
+}
+
+Row whole_groups(Row rows) { return (rows + row_group - 1) / row_group * row_group; }
+
+}  // namespace
+
+SortedGraph::SortedGraph(const Graph& graph)
+    : first_item_node_(graph.users()),
+      first_item_row_(whole_groups(graph.users())),
+      row_of_(graph.nodes()),
+      degrees_(first_item_row_ + whole_groups(graph.items() + 1)),
+      group_starts_{0} {
+  if (graph.pairs() > 500'000'000) throw Error("more than 500 million training pairs");
+  const std::vector<Node> nodes = sorted_nodes(graph);
+  for (Node place = 0; place < nodes.size(); ++place) {
+    const Row row = place < graph.users() ? place : place - graph.users() + first_item_row_;
+    row_of_[nodes[place]] = row;
+    degrees_[row] = graph.degree(nodes[place]);
+  }
+  std::vector<uint32_t> next(rows());
   for (Row row = 0; row < rows(); ++row) {
-    const auto degree = static_cast<uint32_t>(others(nodes[row]).size());
-    row_of_[nodes[row]] = row;
-    offsets_.push_back(offsets_.back() + degree);
-    inverse_degrees_.push_back(static_cast<float>(1.0 / degree));
+    const double degree = std::max(degrees_[row], 1U);
+    inverse_degrees_.push_back(static_cast<float>(1 / degree));
     root_degrees_.push_back(static_cast<float>(std::sqrt(degree)));
+    if (row % row_group == 0) {
+      const uint32_t longest = std::ranges::max(std::span(&degrees_[row], row_group));
+      group_starts_.push_back(group_starts_.back() + row_group * longest);
+    }
+    next[row] = group_starts_[row / row_group] + row % row_group;
   }
   // Each row enters its neighbours' lists, which leaves every list ascending.
-  columns_.resize(offsets_.back());
-  std::vector<uint32_t> next = offsets_;
-  for (Row row = 0; row < rows(); ++row) {
-    const Node first = row < users_ ? users_ : 0;
-    for (const uint32_t other : others(nodes[row])) columns_[next[row_of_[first + other]]++] = row;
+  columns_.assign(group_starts_.back() + SparseRows::lookahead, rows() - 1);
+  for (const Node node : nodes) {
+    graph.for_each_neighbour(node, [&](Node other) {
+      uint32_t& place = next[row_of_[other]];
+      columns_[std::exchange(place, place + row_group)] = row_of_[node];
+    });
   }
 }
 
-uint64_t SortedGraph::work(RowRange range) const {
-  constexpr uint64_t edges_for_a_row = 8;
-  return offsets_[range.end] - offsets_[range.begin] + edges_for_a_row * range.size();
+SparseRows SortedGraph::sparse() const {
+  return {group_starts_.data(), columns_.data(), degrees_.data(), rows() > rows_in_cache};
+}
+
+uint64_t SortedGraph::work(RowRange groups) const {
+  return group_starts_[groups.end / row_group] - group_starts_[groups.begin / row_group] +
+         edges_for_a_row * groups.size();
 }
 
 std::vector<RowRange> SortedGraph::partition(size_t parts) const {
@@ -46,10 +80,12 @@ std::vector<RowRange> SortedGraph::partition(size_t parts) const {
   Row begin = 0;
   for (size_t left = parts; left > 1; --left) {
     const uint64_t share = work({begin, rows()}) / left;
-    const size_t groups = count_leading((rows() - begin) / row_group, [&](size_t group) {
-      return work({begin, begin + static_cast<Row>(group) * row_group + row_group / 2}) < share;
-    });
-    ranges.push_back({begin, begin + static_cast<Row>(groups) * row_group});
+    const auto through = [&](size_t groups) {
+      return RowRange{begin, begin + static_cast<Row>(groups) * row_group};
+    };
+    ranges.push_back(through(count_leading((rows() - begin) / row_group, [&](size_t group) {
+      return work(through(group)) + work(through(group + 1)) < 2 * share;
+    })));
     begin = ranges.back().end;
   }
   ranges.push_back({begin, rows()});

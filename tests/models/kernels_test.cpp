@@ -13,18 +13,19 @@ TEST(Kernels, NeighbourMeanMatchesDenseAlgebra) {
   const host::Dataset dataset = synthetic_dataset(37, 53, 400);
   const Graph graph = dataset.graph();
   const kernels::SortedGraph sorted(graph);
-  Eigen::MatrixXd walk = Eigen::MatrixXd::Zero(graph.nodes(), graph.nodes());
+  Eigen::MatrixXd walk = Eigen::MatrixXd::Zero(sorted.rows(), sorted.rows());
   for (User user = 0; user < graph.users(); ++user) {
     for (const Item item : graph.items_of(user)) {
       walk(sorted.row_of(user), sorted.row_of_item(item)) = 1.0 / graph.items_of(user).size();
       walk(sorted.row_of_item(item), sorted.row_of(user)) = 1.0 / graph.users_of(item).size();
     }
   }
-  const Matrix source = Matrix::Random(graph.nodes(), kernels::line_floats);
-  const Matrix addend = Matrix::Random(graph.nodes(), kernels::line_floats);
+  Matrix source = Matrix::Random(sorted.rows(), kernels::line_floats);
+  source.bottomRows(1).setZero();
+  const Matrix addend = Matrix::Random(sorted.rows(), kernels::line_floats);
   on_each_instruction_set([&] {
-    Matrix out = Matrix::Zero(graph.nodes(), kernels::line_floats);
-    for (const kernels::RowRange rows : {kernels::RowRange{0, 7}, {7, graph.nodes()}}) {
+    Matrix out = Matrix::Zero(sorted.rows(), kernels::line_floats);
+    for (const kernels::RowRange rows : {kernels::RowRange{0, 12}, {12, sorted.rows()}}) {
       kernels::neighbour_mean(sorted, rows, source.data(), 0.5, addend.data(), out.data());
     }
     EXPECT_TRUE(

@@ -51,6 +51,25 @@ class Graph {
             graph_.item_users + graph_.item_offsets[item + 1]};
   }
 
+  uint32_t degree(Node node) const {
+    return static_cast<uint32_t>(
+        (node < users() ? items_of(node) : users_of(node - users())).size());
+  }
+  template <class Visit>
+  void for_each_neighbour(Node node, Visit visit) const {
+    const Node first = node < users() ? users() : 0;
+    for (const uint32_t other : node < users() ? items_of(node) : users_of(node - users()))
+      visit(first + other);
+  }
+
+  void prefetch(User user) const {
+    const auto items = items_of(user);
+    for (const Item* at : {&items.front(), &items[items.size() / 2], &items.back()}) {
+      __builtin_prefetch(at);
+    }
+    asm volatile("");  // or GCC drops the call, as having no effect
+  }
+
   bool has(User user, Item item) const { return sorted_contains(items_of(user), item); }
 
   uint32_t candidates(User user) const {

@@ -25,10 +25,12 @@ class StaticSampler {
   virtual Item pick(User user, Random& random) const = 0;
 
   void draw(const Batch& batch, const Negatives& negatives) const {
-    constexpr size_t draws_in_task = 512;
+    constexpr size_t draws_in_task = 256;
     const size_t width = negatives.layout.width;
     const size_t grain = std::max<size_t>(1, draws_in_task / width);
     host_.parallel_ranges(batch.size(), grain, [&](size_t begin, size_t end) {
+      // A training step has just pushed these lists out of the cache.
+      for (size_t n = begin; n < end; ++n) graph_.prefetch(batch.users[n]);
       for (size_t n = begin; n < end; ++n) {
         Random random = stream_.at(batch.position + n);
         for (Item& item : std::span(negatives.items + n * width, width)) {

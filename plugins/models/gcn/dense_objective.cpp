@@ -49,6 +49,7 @@ void Objective::record(std::vector<Row> rows, DenseRows& dense) {
 }
 
 double Objective::against_dense(const Batch& batch, const Negatives& negatives) {
+  encoder_.finish_wanted();
   DenseRows users = dense_rows(users_);
   DenseRows positives = dense_rows(positives_);
   Eigen::VectorXf scores = users.values.cwiseProduct(positives.values).rowwise().sum();
@@ -180,8 +181,8 @@ double Objective::against_shared(const Batch& batch, std::span<const Item> items
     });
   }
   record(negatives_, shared);
-  const Eigen::RowVectorXf total_counts = counts.colwise().sum();
-  return loss + penalise(negatives_, {total_counts.data(), width});
+  for (size_t n = 0; n < width; ++n) penalise({&negatives_[n], 1}, counts.col(n).sum());
+  return loss;
 }
 
 }  // namespace antipode::gcn

@@ -14,10 +14,9 @@ Encoder::Encoder(const Setup& setup, const Settings& settings)
       kernels_(make_slab_kernels(tensors_)),
       // The fewest parts that give each thread the same number of them.
       parts_(tensors_.graph.partition(host_.threads() / std::gcd(host_.threads(), tensors_.slabs))),
-      slot_edges_(tensors_.graph, host_),
       wanted_(tensors_.graph.rows()) {
   const Stream stream = host_.stream("weights");
-  host_.parallel_ranges(tensors_.graph.rows(), 1024, [&](size_t begin, size_t end) {
+  host_.parallel_ranges(tensors_.graph.nodes(), 1024, [&](size_t begin, size_t end) {
     for (auto node = static_cast<Node>(begin); node < end; ++node) {
       Random random = stream.at(node);
       const float root = tensors_.graph.root_degrees()[tensors_.graph.row_of(node)];
@@ -42,7 +41,7 @@ void Encoder::run(const std::vector<Stage>& stages) const {
     host_.parallel_for(tensors_.slabs * parts_.size(), [&](size_t task) {
       const kernels::FlushDenormals flush;
       for (const Stage& stage : std::span(stages).subspan(first, together)) {
-        stage(task / parts_.size(), parts_[task % parts_.size()]);
+        stage(task / parts_.size(), task % parts_.size());
       }
     });
   }
@@ -51,20 +50,76 @@ void Encoder::run(const std::vector<Stage>& stages) const {
 void Encoder::run_then_propagate(std::vector<Stage> stages) {
   for (uint32_t layer = 0; layer < tensors_.settings.layers; ++layer) {
     if (layer == 0 && !tensors_.settings.mixed) continue;  // it is the weights themselves
-    stages.emplace_back(
-        [this, layer](size_t slab, RowRange rows) { kernels_->propagate(slab, layer, rows); });
+    stages.emplace_back([this, layer](size_t slab, size_t part) {
+      kernels_->propagate(slab, layer, parts_[part]);
+    });
   }
   run(stages);
   wanted_.clear();
+  all_finished_ = false;
 }
 
-void Encoder::finish_wanted() {
+void Encoder::want_layer(int32_t layer) {
+  if (layer != static_cast<int32_t>(tensors_.settings.layers) || keeps_last_layer_) return;
+  keeps_last_layer_ = true;
+  wanted_.report_again();
+  all_finished_ = false;
+}
+
+std::vector<Encoder::Stage> Encoder::finishing_stages() {
+  if (all_finished_) return {};
   wanted_.take_new(unfinished_);
-  if (unfinished_.empty()) return;
-  run({[&](size_t slab, RowRange rows) {
-    const RowRange places = places_within(unfinished_, rows);
-    kernels_->finish(slab, std::span(unfinished_).subspan(places.begin, places.size()));
-  }});
+  if (unfinished_.empty()) return {};
+  // A row on its own costs about twice what it does among all.
+  uint64_t work = 0;
+  for (const Row row : unfinished_) work += tensors_.graph.work(row);
+  all_finished_ = 2 * work > tensors_.graph.work({0, tensors_.graph.rows()});
+  return {[this](size_t slab, size_t part) {
+    if (all_finished_) return kernels_->finish(slab, parts_[part], keeps_last_layer_);
+    const RowRange places = places_within(unfinished_, parts_[part]);
+    kernels_->finish(slab, std::span(unfinished_).subspan(places.begin, places.size()),
+                     keeps_last_layer_);
+  }};
+}
+
+void Encoder::finish_wanted(std::span<const Dots> products) {
+  size_t count = 0;
+  for (const Dots& dots : products) count += dots.users.size() * dots.width;
+  partial_dots_.resize(tensors_.slabs * count);
+
+  std::vector<Stage> stages = finishing_stages();
+  if (count > 0) {
+    stages.emplace_back([&](size_t slab, size_t part) {
+      float* out = &partial_dots_[slab * count];
+      for (const Dots& dots : products) {
+        const size_t begin = dots.users.size() * part / parts_.size();
+        const size_t end = dots.users.size() * (part + 1) / parts_.size();
+        kernels_->dot_products(slab, dots.layer, dots.users.subspan(begin, end - begin),
+                               dots.items + begin * dots.width, dots.width,
+                               out + begin * dots.width);
+        out += dots.users.size() * dots.width;
+      }
+    });
+  }
+  run(stages);
+
+  const float* partial = partial_dots_.data();
+  for (size_t slab = 0; slab < tensors_.slabs; ++slab) {
+    for (const Dots& dots : products) {
+      for (float& sum : std::span(dots.out, dots.users.size() * dots.width)) {
+        sum = (slab == 0 ? 0 : sum) + *partial++;
+      }
+    }
+  }
+}
+
+double Encoder::square_sum(std::span<const Row> rows, const float* factors) const {
+  std::vector<double> sums(tensors_.slabs);
+  host_.parallel_for(sums.size(), [&](size_t slab) {
+    const kernels::FlushDenormals flush;
+    sums[slab] = kernels_->square_sum(slab, rows, factors);
+  });
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
 void Encoder::descend(StepGradient& gradient) {
@@ -72,11 +127,6 @@ void Encoder::descend(StepGradient& gradient) {
   want(gradient.slot_rows);
   finish_wanted();
   const uint32_t last = tensors_.settings.layers;
-  if (last > 0) slot_edges_.select(gradient.slot_of);
-  const auto edges_into = [&](uint32_t layer) {
-    if (layer == last) return tensors_.graph.without_edges();
-    return layer + 1 == last ? slot_edges_.sparse() : tensors_.graph.sparse();
-  };
   const auto steps = static_cast<double>(++steps_);
   const AdamStep adam{
       static_cast<float>(tensors_.settings.learning_rate /
@@ -84,15 +134,14 @@ void Encoder::descend(StepGradient& gradient) {
       static_cast<float>(1 / std::sqrt(1 - std::pow(AdamStep::second_decay, steps)))};
 
   std::vector<Stage> stages{
-      [&](size_t slab, RowRange rows) { kernels_->collect(slab, gradient, rows); }};
+      [&](size_t slab, size_t part) { kernels_->collect(slab, gradient, parts_[part]); }};
   for (uint32_t above = last; above > 1; --above) {
-    stages.emplace_back([&, layer = above - 1](size_t slab, RowRange rows) {
-      kernels_->propagate_back(slab, layer, gradient, edges_into(layer), rows);
+    stages.emplace_back([&, layer = above - 1](size_t slab, size_t part) {
+      kernels_->propagate_back(slab, layer, gradient, parts_[part]);
     });
   }
-  stages.emplace_back([&](size_t slab, RowRange rows) {
-    kernels_->descend(slab, adam, gradient, edges_into(0), rows);
-  });
+  stages.emplace_back(
+      [&](size_t slab, size_t part) { kernels_->descend(slab, adam, gradient, parts_[part]); });
   // The next forward pass follows at once, while the slab is still in the cache.
   run_then_propagate(std::move(stages));
   gradient.clear();
@@ -109,11 +158,11 @@ constexpr uint32_t state_format = 1;
 
 void Encoder::save(Scope scope, const Writer& writer) const {
   const uint32_t dim = tensors_.settings.dim;
-  writer.write(std::array{state_format, tensors_.graph.rows(), dim});
+  writer.write(std::array{state_format, tensors_.graph.nodes(), dim});
   writer.write(steps_);
   std::vector<float> values(dim);
   for (const SlabMatrix* matrix : state(scope)) {
-    for (Node node = 0; node < tensors_.graph.rows(); ++node) {
+    for (Node node = 0; node < tensors_.graph.nodes(); ++node) {
       for (size_t column = 0; column < dim; column += tensors_.slab_columns) {
         std::copy_n(&entry(*matrix, node, column), std::min(tensors_.slab_columns, dim - column),
                     &values[column]);
@@ -126,13 +175,13 @@ void Encoder::save(Scope scope, const Writer& writer) const {
 void Encoder::load(Scope scope, const Reader& reader) {
   const uint32_t dim = tensors_.settings.dim;
   if (reader.read<std::array<uint32_t, 3>>() !=
-      std::array{state_format, tensors_.graph.rows(), dim}) {
+      std::array{state_format, tensors_.graph.nodes(), dim}) {
     throw Error("the saved state has another format or shape");
   }
   steps_ = reader.read<uint64_t>();
   std::vector<float> values(dim);
   for (const SlabMatrix* matrix : state(scope)) {
-    for (Node node = 0; node < tensors_.graph.rows(); ++node) {
+    for (Node node = 0; node < tensors_.graph.nodes(); ++node) {
       reader.read_all(values);
       for (size_t column = 0; column < dim; ++column) entry(*matrix, node, column) = values[column];
     }

@@ -7,7 +7,6 @@
 
 #include "antipode/export.hpp"
 #include "plugins/models/gcn/slab_kernels.hpp"
-#include "plugins/models/gcn/slot_edges.hpp"
 
 namespace antipode::gcn {
 
@@ -20,9 +19,23 @@ class Encoder {
   const Tensors& tensors() const { return tensors_; }
   const SlabKernels& kernels() const { return *kernels_; }
 
+  // Each user's final embedding times one layer of its `width` items.
+  struct Dots {
+    int32_t layer;
+    std::span<const Row> users;
+    const Row* items;
+    size_t width;
+    float* out;
+  };
+
   // The kernels may read these rows after the next finish_wanted(), until the weights change.
   void want(std::span<const Row> rows) { wanted_.insert(rows); }
-  void finish_wanted();
+  void want_layer(int32_t layer);
+  // Then takes these products of wanted rows, each slab's part on the thread that holds the slab.
+  void finish_wanted(std::span<const Dots> products = {});
+
+  // The sum of factors[n] |weights of rows[n]|².
+  double square_sum(std::span<const Row> rows, const float* factors) const;
 
   // The backward pass, Adam's step and the next forward pass. It clears the gradient.
   void descend(StepGradient& gradient);
@@ -31,9 +44,10 @@ class Encoder {
   void load(Scope scope, const Reader& reader);
 
  private:
-  using Stage = std::function<void(size_t slab, RowRange rows)>;
+  using Stage = std::function<void(size_t slab, size_t part)>;
 
   void run(const std::vector<Stage>& stages) const;
+  std::vector<Stage> finishing_stages();
   void run_then_propagate(std::vector<Stage> stages);
   std::vector<const SlabMatrix*> state(Scope scope) const;
   float& entry(const SlabMatrix& matrix, Node node, size_t column) const;
@@ -42,9 +56,11 @@ class Encoder {
   Tensors tensors_;
   std::unique_ptr<const SlabKernels> kernels_;
   std::vector<RowRange> parts_;  // of each slab
-  SlotEdges slot_edges_;
   RowSet wanted_;
   std::vector<Row> unfinished_;
+  bool all_finished_ = false;
+  bool keeps_last_layer_ = false;
+  std::vector<float> partial_dots_;
   uint64_t steps_ = 0;
 };
 

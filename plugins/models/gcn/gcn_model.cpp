@@ -8,17 +8,18 @@ GcnModel::GcnModel(const Setup& setup, Propagation propagation)
     : host_(setup.host()),
       graph_(setup.graph()),
       encoder_(setup, Settings(setup, propagation)),
-      gradient_(graph_.nodes()),
+      gradient_(encoder_.tensors().graph.rows()),
       objective_(setup, encoder_, gradient_) {}
 
 Shape GcnModel::shape() const {
   return {encoder_.tensors().settings.dim, encoder_.tensors().settings.layers};
 }
 
-void GcnModel::check_layer(int32_t layer) const {
+void GcnModel::want_layer(int32_t layer) {
   if (layer < final_layer || layer > static_cast<int32_t>(shape().layers)) {
     throw Error("the model has no layer " + std::to_string(layer));
   }
+  encoder_.want_layer(layer);
 }
 
 std::vector<Row> GcnModel::wanted_rows(std::span<const uint32_t> numbers, Node first,
@@ -37,7 +38,7 @@ std::vector<Row> GcnModel::wanted_rows(std::span<const uint32_t> numbers, Node f
 
 void GcnModel::add_gradient(int32_t layer, std::span<const Node> nodes,
                             const ConstMatrixMap& rows) {
-  check_layer(layer);
+  want_layer(layer);
   const size_t stride = encoder_.tensors().stride;
   gradient_.dense.push_back(
       {layer, wanted_rows(nodes, 0, graph_.nodes()), std::vector<float>(nodes.size() * stride)});
@@ -45,7 +46,7 @@ void GcnModel::add_gradient(int32_t layer, std::span<const Node> nodes,
 }
 
 void GcnModel::gather(int32_t layer, std::span<const Node> nodes, MatrixMap rows) {
-  check_layer(layer);
+  want_layer(layer);
   const std::vector<Row> wanted = wanted_rows(nodes, 0, graph_.nodes());
   encoder_.finish_wanted();
   host_.parallel_ranges(nodes.size(), 256, [&](size_t begin, size_t end) {
@@ -58,17 +59,11 @@ void GcnModel::gather(int32_t layer, std::span<const Node> nodes, MatrixMap rows
 
 void GcnModel::score(int32_t layer, std::span<const User> users, std::span<const Item> items,
                      MatrixMap scores) {
-  check_layer(layer);
-  if (items.empty()) return;
+  want_layer(layer);
   const std::vector<Row> user_rows = wanted_rows(users, 0, graph_.users());
   const std::vector<Row> item_rows = wanted_rows(items, graph_.users(), graph_.items());
-  encoder_.finish_wanted();
-  const auto width = static_cast<size_t>(scores.cols());
-  host_.parallel_ranges(
-      users.size(), std::max<size_t>(1, 2048 / width), [&](size_t begin, size_t end) {
-        encoder_.kernels().dot_products(layer, std::span(user_rows).subspan(begin, end - begin),
-                                        &item_rows[begin * width], width, &scores(begin, 0));
-      });
+  encoder_.finish_wanted(
+      {{{layer, user_rows, item_rows.data(), static_cast<size_t>(scores.cols()), scores.data()}}});
 }
 
 }  // namespace antipode::gcn

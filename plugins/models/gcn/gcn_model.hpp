@@ -34,7 +34,7 @@ class GcnModel {
  private:
   // The rows of some nodes or items, wanted from the encoder. The numbers come from a sampler.
   std::vector<Row> wanted_rows(std::span<const uint32_t> numbers, Node first, uint32_t count);
-  void check_layer(int32_t layer) const;
+  void want_layer(int32_t layer);
 
   Host host_;
   Graph graph_;

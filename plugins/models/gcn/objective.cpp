@@ -22,13 +22,22 @@ double Objective::evaluate(const Batch& batch, const Negatives& negatives) {
   want(users_, batch.users, 0);
   want(positives_, batch.positives, graph_.users());
   want(negatives_, {negatives.items, item_count}, graph_.users());
-  encoder_.finish_wanted();
 
+  penalised_.clear();
+  penalties_.clear();
   share_ = 1.0F / static_cast<float>(batch.size());
   const bool by_item = form == ANTIPODE_FORM_ITEMS || form == ANTIPODE_FORM_WEIGHTED;
   const double loss = by_item ? against_items(negatives) : against_dense(batch, negatives);
-  const double user_penalty = penalise(users_, 1);
-  return loss + user_penalty + penalise(positives_, 1);
+  penalise(users_, 1);
+  penalise(positives_, 1);
+  return loss + encoder_.square_sum(penalised_, penalties_.data()) / 2;
+}
+
+void Objective::penalise(std::span<const Row> rows, float count) {
+  const float strength = settings().l2 * share_ * count;
+  penalised_.insert(penalised_.end(), rows.begin(), rows.end());
+  penalties_.resize(penalised_.size(), strength);
+  for (const Row row : rows) gradient_.penalty[row] += strength;
 }
 
 double Objective::against_items(const Negatives& negatives) {
@@ -41,24 +50,12 @@ double Objective::against_items(const Negatives& negatives) {
   pairs[1].width = width;
   pairs[1].items = negatives_;
   for (StepGradient::Pairs& side : pairs) side.slopes.resize(side.items.size());
-  if (uses_cosines()) measure_lengths();
+  take_dot_products();
 
-  const size_t grain = std::max<size_t>(1, 512 / width);
-  const std::vector<float> equal_weights(grain * width, equal_weight);
+  const size_t grain = std::max<size_t>(1, 4096 / width);
+  const std::vector<float> equal_weights(std::min(grain, users_.size()) * width, equal_weight);
   const double loss = sum_ranges(users_.size(), grain, [&](size_t begin, size_t end) {
-    for (StepGradient::Pairs& side : pairs) {
-      encoder_.kernels().dot_products(ANTIPODE_FINAL, std::span(users_).subspan(begin, end - begin),
-                                      &side.items[begin * side.width], side.width,
-                                      &side.slopes[begin * side.width]);
-    }
-    if (uses_cosines()) {
-      for (size_t side = 0; side < pairs.size(); ++side) {
-        const size_t first = begin * pairs[side].width;
-        std::copy_n(&pairs[side].slopes[first], (end - begin) * pairs[side].width,
-                    &dots_[side][first]);
-      }
-      scale_by_lengths(begin, end);
-    }
+    if (uses_cosines()) scale_by_lengths(begin, end);
     const float* weights =
         negatives.weights == nullptr ? equal_weights.data() : negatives.weights + begin * width;
     const double part = apply_loss(
@@ -69,26 +66,29 @@ double Objective::against_items(const Negatives& negatives) {
     return part;
   });
   if (uses_cosines()) add_radial_terms();
-  return loss + penalise(negatives_, equal_weight);
+  penalise(negatives_, equal_weight);
+  return loss;
 }
 
-void Objective::measure_lengths() {
-  const size_t row_count = encoder_.tensors().graph.rows();
+// They go where their slopes will be. Cosines also need a copy of them, and the rows' lengths.
+void Objective::take_dot_products() {
+  std::vector<Encoder::Dots> products;
+  for (StepGradient::Pairs& side : gradient_.pairs) {
+    products.push_back({ANTIPODE_FINAL, users_, side.items.data(), side.width, side.slopes.data()});
+  }
+  if (!uses_cosines()) return encoder_.finish_wanted(products);
+
+  const Row row_count = encoder_.tensors().graph.rows();
   RowSet distinct(row_count);
   for (const std::vector<Row>* rows : {&users_, &positives_, &negatives_}) distinct.insert(*rows);
   std::vector<Row> rows;
   distinct.take_new(rows);
+  std::vector<float> squares(rows.size());
+  products.push_back({ANTIPODE_FINAL, rows, rows.data(), 1, squares.data()});
+  encoder_.finish_wanted(products);
   inverse_lengths_.resize(row_count);
-  host_.parallel_ranges(rows.size(), 1024, [&](size_t begin, size_t end) {
-    for (const Row& row : std::span(rows).subspan(begin, end - begin)) {
-      float squared = 0;
-      encoder_.kernels().squared_norms(ANTIPODE_FINAL, {&row, 1}, &squared);
-      inverse_lengths_[row] = inverse_length(squared);
-    }
-  });
-  for (size_t side = 0; side < dots_.size(); ++side) {
-    dots_[side].resize(gradient_.pairs[side].items.size());
-  }
+  for (size_t n = 0; n < rows.size(); ++n) inverse_lengths_[rows[n]] = inverse_length(squares[n]);
+  dots_ = {gradient_.pairs[0].slopes, gradient_.pairs[1].slopes};
 }
 
 // Turns dot products into cosines, and slopes in the cosines into slopes in the dot products.
@@ -119,22 +119,6 @@ void Objective::add_radial_terms() {
       add(users_[n], user_pull);
     }
   }
-}
-
-double Objective::penalise(std::span<const Row> rows, std::span<const float> counts) {
-  const float strength = settings().l2 * share_;
-  for (size_t n = 0; n < rows.size(); ++n) gradient_.penalty[rows[n]] += strength * counts[n];
-  constexpr size_t grain = 1024;
-  return sum_ranges(rows.size(), grain, [&](size_t begin, size_t end) {
-    std::array<float, grain> squares;
-    encoder_.kernels().squared_norms(0, rows.subspan(begin, end - begin), squares.data());
-    return std::inner_product(&counts[begin], counts.data() + end, squares.begin(), 0.0) *
-           strength / 2;
-  });
-}
-
-double Objective::penalise(std::span<const Row> rows, float count) {
-  return penalise(rows, std::vector<float>(rows.size(), count));
 }
 
 double Objective::sum_ranges(size_t count, size_t grain,

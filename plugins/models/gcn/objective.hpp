@@ -29,12 +29,11 @@ class Objective {
   double against_shared(const Batch& batch, std::span<const Item> items, DenseRows& users,
                         float* positive_scores);
 
-  void measure_lengths();
+  void take_dot_products();
   void scale_by_lengths(size_t begin, size_t end);
   void add_radial_terms();
-  // Adds the L2 term of some rows, each `count` times an example's.
-  double penalise(std::span<const Row> rows, std::span<const float> counts);
-  double penalise(std::span<const Row> rows, float count);
+  // Adds rows to the L2 term, each `count` times an example's.
+  void penalise(std::span<const Row> rows, float count);
   DenseRows dense_rows(const std::vector<Row>& rows) const;
   void record(std::vector<Row> rows, DenseRows& dense);
 
@@ -53,6 +52,8 @@ class Objective {
   std::vector<Row> users_;
   std::vector<Row> positives_;
   std::vector<Row> negatives_;
+  std::vector<Row> penalised_;
+  std::vector<float> penalties_;
   std::array<std::vector<float>, 2> dots_;  // for cosines: as StepGradient::pairs
   std::vector<float> inverse_lengths_;      // for cosines: by row
   std::vector<float> shared_scores_;

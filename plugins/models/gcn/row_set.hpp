@@ -31,9 +31,11 @@ class RowSet {
     reported_ = members_;
   }
 
+  void report_again() { std::ranges::fill(reported_, 0); }
+
   void clear() {
     std::ranges::fill(members_, 0);
-    std::ranges::fill(reported_, 0);
+    report_again();
   }
 
  private:

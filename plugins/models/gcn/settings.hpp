@@ -8,13 +8,16 @@
 
 namespace antipode::gcn {
 
+inline constexpr uint32_t most_layers = 16;
+
 enum class Propagation { plain, gated };
 enum class Loss { bpr, softmax };
 
 inline std::vector<Parameter> parameters() {
   return {
       Parameter::integer("dim", 64, "Length of an embedding").within(1, 4096),
-      Parameter::integer("layers", 3, "Propagation steps; 0 is matrix factorisation").within(0, 16),
+      Parameter::integer("layers", 3, "Propagation steps; 0 is matrix factorisation")
+          .within(0, most_layers),
       Parameter::real("learning_rate", 0.001, "Adam's step size").above(0, 1000),
       Parameter::real("l2", 1e-4, "Penalty on the batch's layer-0 embeddings").within(0, 1000),
       Parameter::real("init_std", 0.1, "Standard deviation of the first weights").above(0, 1000),

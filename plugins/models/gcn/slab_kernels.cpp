@@ -25,12 +25,13 @@ class Kernels final : public SlabKernels {
   explicit Kernels(const Tensors& tensors)
       : tensors_(tensors),
         last_(tensors.settings.layers),
+        layer_share_(1.0F / static_cast<float>(last_ + 1)),
         inverse_degrees_(tensors.graph.inverse_degrees()),
         root_degrees_(tensors.graph.root_degrees()) {}
 
-  void propagate(size_t slab, uint32_t layer, RowRange rows) const override {
+  HWY_FLATTEN void propagate(size_t slab, uint32_t layer, RowRange rows) const override {
     if (layer > 0) {
-      next_layer(slab, layer, rows, [](Row, const Values&) HWY_ATTR {});
+      next_layer(slab, layer, rows, true, [](Row, const Values&) HWY_ATTR {});
     } else if (tensors_.settings.mixed) {
       for (Row row = rows.begin; row < rows.end; ++row) {
         Format::store(Values::load(tensors_.weights.slab(slab), row), tensors_.layers[0].slab(slab),
@@ -39,45 +40,56 @@ class Kernels final : public SlabKernels {
     }
   }
 
-  void finish(size_t slab, std::span<const Row> rows) const override {
-    const float* weights = tensors_.weights.slab(slab);
-    float* final = tensors_.final.slab(slab);
-    const float share = 1.0F / static_cast<float>(last_ + 1);
-    const auto pool = [&](Row row, Values sum) HWY_ATTR {
-      sum = sum + Values::load(weights, row);
-      for (uint32_t layer = 1; layer < last_; ++layer) {
-        sum = sum + Format::load(tensors_.layers[layer].slab(slab), row);
-      }
-      (sum * (root_degrees_[row] * share)).store(final, row);
-    };
-    if (last_ > 0) return next_layer(slab, last_, rows, pool);
+  HWY_FLATTEN void finish(size_t slab, std::span<const Row> rows, bool keep_last) const override {
+    if (last_ > 0) return next_layer(slab, last_, rows, keep_last, pooling(slab));
+    const auto pool = pooling(slab);
     for (const Row row : rows) pool(row, Values::filled(0));
   }
 
-  void collect(size_t slab, const StepGradient& gradient, RowRange rows) const override {
+  HWY_FLATTEN void finish(size_t slab, RowRange rows, bool keep_last) const override {
+    if (last_ > 0) return next_layer(slab, last_, rows, keep_last, pooling(slab));
+    const auto pool = pooling(slab);
+    for (Row row = rows.begin; row < rows.end; ++row) pool(row, Values::filled(0));
+  }
+
+  HWY_FLATTEN void collect(size_t slab, const StepGradient& gradient,
+                           RowRange rows) const override {
     const RowRange places = places_within(gradient.slot_rows, rows);
     const auto clear = [&](const SlabMatrix& sums) {
       std::fill(sums.row(slab, places.begin + 1), sums.row(slab, places.end + 1), 0.0F);
     };
     clear(tensors_.final_gradient);
-    for (uint32_t layer = 0; layer <= (gradient.by_layer ? last_ : 0); ++layer) {
+    for (uint32_t layer = 0; gradient.by_layer && layer <= last_; ++layer) {
       clear(tensors_.layer_gradients[layer]);
     }
-    for (const StepGradient::Pairs& pairs : gradient.pairs) add_pairs(slab, gradient, pairs, rows);
+    add_pairs(slab, gradient, rows);
     for (const StepGradient::Rows& dense : gradient.dense) add_rows(slab, gradient, dense, rows);
-    for (Row place = places.begin; place < places.end; ++place) {
-      spread_over_layers(slab, gradient, gradient.slot_rows[place], place + 1);
+    float* sums = tensors_.final_gradient.slab(slab);
+    const float* final = tensors_.final.slab(slab);
+    const float* radial = gradient.radial.data();
+    const std::span<const Row> slot_rows = gradient.slot_rows;
+    const bool spread = gradient.by_layer || &seed(gradient) == &tensors_.seed;
+    const float* root_degrees = root_degrees_;
+    const float* inverse_degrees = inverse_degrees_;
+    const float layer_share = layer_share_;
+    for (uint32_t slot = places.begin + 1; slot <= places.end; ++slot) {
+      const Row row = slot_rows[slot - 1];
+      Values shared = Values::load(sums, slot);
+      if (radial[row] != 0) shared = shared.plus(Values::load(final, row), radial[row]);
+      shared = shared * (root_degrees[row] * inverse_degrees[row] * layer_share);
+      shared.store(sums, slot);
+      if (spread) spread_over_layers(slab, gradient, row, slot, shared);
     }
   }
 
-  void propagate_back(size_t slab, uint32_t layer, const StepGradient& gradient,
-                      const kernels::SparseRows& edges, RowRange rows) const override {
+  HWY_FLATTEN void propagate_back(size_t slab, uint32_t layer, const StepGradient& gradient,
+                                  RowRange rows) const override {
     const float* weights = tensors_.weights.slab(slab);
     float* out = tensors_.layers[layer].slab(slab);
     float* means = means_of(slab, layer);
     const float* carried = layer + 1 < last_ ? means_of(slab, layer + 1) : nullptr;
     const float* root_degrees = root_degrees_;
-    layer_gradient(slab, layer, gradient, edges, rows, [=](Row row, Values slope) HWY_ATTR {
+    layer_gradient(slab, layer, gradient, rows, [=](Row row, Values slope) HWY_ATTR {
       if (means != nullptr) {
         const Values gate_slope = slope * Format::load(means, row);
         Format::store(carried == nullptr ? gate_slope : gate_slope + Format::load(carried, row),
@@ -88,18 +100,20 @@ class Kernels final : public SlabKernels {
     });
   }
 
-  void descend(size_t slab, const AdamStep& adam, const StepGradient& gradient,
-               const kernels::SparseRows& edges, RowRange rows) const override {
+  HWY_FLATTEN void descend(size_t slab, const AdamStep& adam, const StepGradient& gradient,
+                           RowRange rows) const override {
     float* weights = tensors_.weights.slab(slab);
     float* firsts = tensors_.first_moment.slab(slab);
     float* seconds = tensors_.second_moment.slab(slab);
+    const float* penalty = gradient.penalty.data();
     const float* carried = last_ > 1 ? means_of(slab, 1) : nullptr;
     const float* root_degrees = root_degrees_;
     const float* inverse_degrees = inverse_degrees_;
-    layer_gradient(slab, 0, gradient, edges, rows, [=](Row row, Values slope) HWY_ATTR {
+    layer_gradient(slab, 0, gradient, rows, [=](Row row, Values slope) HWY_ATTR {
       const float root = root_degrees[row];
+      const Values old = Values::load(weights, row);
       if (carried != nullptr) slope = slope.plus(Format::load(carried, row), root);
-      slope = slope * root;
+      slope = slope.plus(old, penalty[row]) * root;
       const Values first = (slope * static_cast<float>(1 - AdamStep::first_decay))
                                .plus(Values::load(firsts, row), float{AdamStep::first_decay});
       const Values second = (slope * slope * static_cast<float>(1 - AdamStep::second_decay))
@@ -108,9 +122,7 @@ class Kernels final : public SlabKernels {
       second.store(seconds, row);
       const Values spread =
           Values::filled(AdamStep::epsilon).plus(second.root(), adam.second_correction);
-      Values::load(weights, row)
-          .plus(first / spread, -adam.size * root * inverse_degrees[row])
-          .store(weights, row);
+      old.plus(first / spread, -adam.size * root * inverse_degrees[row]).store(weights, row);
     });
   }
 
@@ -125,36 +137,53 @@ class Kernels final : public SlabKernels {
     });
   }
 
-  void squared_norms(int32_t layer, std::span<const Row> rows, float* out) const override {
+  HWY_FLATTEN void dot_products(size_t slab, int32_t layer, std::span<const Row> users,
+                                const Row* items, size_t width, float* out) const override {
+    const float* final = tensors_.final.slab(slab);
     reading(layer, [&](auto stored, auto scale) HWY_ATTR {
-      for (const Row row : rows) {
-        Values sum = Values::filled(0);
-        for (size_t slab = 0; slab < tensors_.slabs; ++slab) {
-          sum = sum.plus(stored(slab, row), stored(slab, row));
+      for (const Row user : users) {
+        const Values taste = Values::load(final, user);
+        for (const Row* end = items + width; items != end; ++items) {
+          *out++ = (taste * stored(slab, *items)).sum() * scale(*items);
         }
-        *out++ = sum.sum() * scale(row) * scale(row);
       }
     });
   }
 
-  void dot_products(int32_t layer, std::span<const Row> users, const Row* items, size_t width,
-                    float* out) const override {
-    reading(layer, [&](auto stored, auto scale) HWY_ATTR {
-      for (const Row user : users) {
-        for (const Row* end = items + width; items != end; ++items) {
-          Values sum = Values::filled(0);
-          for (size_t slab = 0; slab < tensors_.slabs; ++slab) {
-            sum = sum.plus(Values::load(tensors_.final.slab(slab), user), stored(slab, *items));
-          }
-          *out++ = sum.sum() * scale(*items);
-        }
+  double square_sum(size_t slab, std::span<const Row> rows, const float* factors) const override {
+    constexpr size_t run = 64;  // short enough for single precision
+    const float* weights = tensors_.weights.slab(slab);
+    double total = 0;
+    for (size_t first = 0; first < rows.size(); first += run) {
+      Values sum = Values::filled(0);
+      for (size_t n = first; n < std::min(rows.size(), first + run); ++n) {
+        const Values row = Values::load(weights, rows[n]) * root_degrees_[rows[n]];
+        sum = sum.plus(row * row, factors[n]);
       }
-    });
+      total += sum.sum();
+    }
+    return total;
   }
 
  private:
   float* means_of(size_t slab, uint32_t layer) const {
     return tensors_.settings.gated ? tensors_.means[layer].slab(slab) : nullptr;
+  }
+
+  // From a row of the last layer to its final embedding.
+  HWY_INLINE auto pooling(size_t slab) const {
+    const float* weights = tensors_.weights.slab(slab);
+    float* final = tensors_.final.slab(slab);
+    std::array<const float*, most_layers> layers{};
+    for (uint32_t layer = 1; layer < last_; ++layer)
+      layers[layer] = tensors_.layers[layer].slab(slab);
+    return [=, last = last_, roots = root_degrees_, share = layer_share_](Row row, Values sum)
+               HWY_ATTR {
+                 sum = sum + Values::load(weights, row);
+                 for (uint32_t layer = 1; layer < last; ++layer)
+                   sum = sum + Format::load(layers[layer], row);
+                 (sum * (roots[row] * share)).store(final, row);
+               };
   }
 
   // Calls read(stored, scale), where stored(slab, row) * scale(row) is the layer's true value.
@@ -173,7 +202,7 @@ class Kernels final : public SlabKernels {
   }
 
   template <class Rows, class Then>
-  HWY_INLINE void next_layer(size_t slab, uint32_t layer, Rows rows, Then then) const {
+  HWY_INLINE void next_layer(size_t slab, uint32_t layer, Rows rows, bool keep, Then then) const {
     const float* weights = tensors_.weights.slab(slab);
     float* out = tensors_.layers[layer].slab(slab);
     float* means = means_of(slab, layer);
@@ -186,7 +215,7 @@ class Kernels final : public SlabKernels {
                                Format::store(value, means, row);
                                value = value * Values::load(weights, row) * root_degrees[row];
                              }
-                             Format::store(value, out, row);
+                             if (keep) Format::store(value, out, row);
                              then(row, value);
                            });
   }
@@ -194,39 +223,62 @@ class Kernels final : public SlabKernels {
   // Horner's rule: a layer's gradient is its own part, plus the product with the one above.
   template <class Then>
   HWY_INLINE void layer_gradient(size_t slab, uint32_t layer, const StepGradient& gradient,
-                                 const kernels::SparseRows& edges, RowRange rows, Then then) const {
-    const float* above =
-        (layer + 1 >= last_ ? tensors_.seed : tensors_.layers[layer + 1]).slab(slab);
+                                 RowRange rows, Then then) const {
     const float* own = own_gradient(gradient, layer).slab(slab);
     const uint32_t* slot_of = gradient.slot_of.data();
     const float* inverse_degrees = inverse_degrees_;
-    sum_neighbours<Format>(edges, rows, above, [=](Row row, Values sum) HWY_ATTR {
+    const auto add_own = [=](Row row, Values sum) HWY_ATTR {
       then(row, Values::load(own, slot_of[row]).plus(sum, inverse_degrees[row]));
-    });
+    };
+    kernels::SparseRows graph = tensors_.graph.sparse();
+    if (layer == last_) {
+      for (Row row = rows.begin; row < rows.end; ++row) add_own(row, Values::filled(0));
+    } else if (layer + 1 == last_) {
+      graph.outgrows_cache = false;  // most edges lead to slot 0
+      sum_neighbours<Format>(
+          graph, rows, seed(gradient).slab(slab), [=](Row row) { return slot_of[row]; }, add_own);
+    } else {
+      sum_neighbours<Format>(graph, rows, tensors_.layers[layer + 1].slab(slab), add_own);
+    }
   }
 
+  // Layers share one matrix where they can, which saves passes over memory.
   const SlabMatrix& own_gradient(const StepGradient& gradient, uint32_t layer) const {
-    return layer == 0 || gradient.by_layer ? tensors_.layer_gradients[layer]
-                                           : tensors_.final_gradient;
+    const bool apart = gradient.by_layer || (layer == 0 && tensors_.settings.gated);
+    return apart ? tensors_.layer_gradients[layer] : tensors_.final_gradient;
+  }
+  const SlabMatrix& seed(const StepGradient& gradient) const {
+    const bool apart = tensors_.settings.mixed || tensors_.settings.gated;
+    return apart ? tensors_.seed : own_gradient(gradient, last_);
   }
 
-  void add_pairs(size_t slab, const StepGradient& gradient, const StepGradient::Pairs& pairs,
-                 RowRange rows) const {
+  void add_pairs(size_t slab, const StepGradient& gradient, RowRange rows) const {
     const float* final = tensors_.final.slab(slab);
     float* sums = tensors_.final_gradient.slab(slab);
     const uint32_t* slot_of = gradient.slot_of.data();
-    const auto add = [&](Row row, Row other, float slope) HWY_ATTR {
-      if (!rows.contains(row)) return;
-      const uint32_t slot = slot_of[row];
-      Values::load(sums, slot).plus(Values::load(final, other), slope).store(sums, slot);
-    };
-    const Row* item = pairs.items.data();
-    const float* slope = pairs.slopes.data();
-    for (const Row user : gradient.users) {
-      for (const Row* end = item + pairs.width; item != end; ++item, ++slope) {
-        add(user, *item, *slope);
-        add(*item, user, *slope);
+    const std::span<const Row> users = gradient.users;
+    const Row* positives = gradient.pairs[0].items.data();
+    const Row* negatives = gradient.pairs[1].items.data();
+    const float* positive_slopes = gradient.pairs[0].slopes.data();
+    const float* negative_slopes = gradient.pairs[1].slopes.data();
+    const size_t width = gradient.pairs[1].width;
+    for (size_t n = 0; n < users.size(); ++n) {
+      const size_t ahead = std::min(n + 8, users.size() - 1);
+      for (const Row row : {users[ahead], positives[ahead], negatives[ahead * width]}) {
+        __builtin_prefetch(final + row * Format::columns);
       }
+      const Values taste = Values::load(final, users[n]);
+      Values pull = Values::filled(0);
+      const auto add = [&](Row item, float slope) HWY_ATTR {
+        pull = pull.plus(Values::load(final, item), slope);
+        if (!rows.contains(item)) return;
+        Values::load(sums, slot_of[item]).plus(taste, slope).store(sums, slot_of[item]);
+      };
+      add(positives[n], positive_slopes[n]);
+      for (size_t at = n * width; at < (n + 1) * width; ++at)
+        add(negatives[at], negative_slopes[at]);
+      if (!rows.contains(users[n])) continue;
+      (Values::load(sums, slot_of[users[n]]) + pull).store(sums, slot_of[users[n]]);
     }
   }
 
@@ -244,37 +296,30 @@ class Kernels final : public SlabKernels {
     }
   }
 
-  // Turns a slot's sums into each layer's own part of the gradient, and the seed.
+  // From the part that all layers share to each layer's own part of the gradient, and the seed.
   HWY_INLINE void spread_over_layers(size_t slab, const StepGradient& gradient, Row row,
-                                     uint32_t slot) const {
+                                     uint32_t slot, const Values& shared) const {
     const float root = root_degrees_[row];
     const float scale = root * inverse_degrees_[row];
-    const Values weights = Values::load(tensors_.weights.slab(slab), row);
-    const Values shared =
-        Values::load(tensors_.final_gradient.slab(slab), slot)
-            .plus(Values::load(tensors_.final.slab(slab), row), gradient.radial[row]) *
-        (scale / static_cast<float>(last_ + 1));
-    shared.store(tensors_.final_gradient.slab(slab), slot);
-
     Values top = shared;
-    for (uint32_t layer = 1; gradient.by_layer && layer <= last_; ++layer) {
+    for (uint32_t layer = 0; gradient.by_layer && layer <= last_; ++layer) {
       float* own = tensors_.layer_gradients[layer].slab(slab);
       top = shared.plus(Values::load(own, slot), scale);
       top.store(own, slot);
     }
-    float* own = tensors_.layer_gradients[0].slab(slab);
-    Values bottom =
-        shared.plus(Values::load(own, slot), scale).plus(weights, gradient.penalty[row]);
-    if (tensors_.settings.gated && last_ > 0) {
-      bottom = bottom.plus(top * Format::load(means_of(slab, last_), row), root);
-      top = top * weights * root;
+    if (tensors_.settings.gated) {
+      float* bottom = tensors_.layer_gradients[0].slab(slab);
+      const Values own = gradient.by_layer ? Values::load(bottom, slot) : shared;
+      // With no layer above it, these means stay zero.
+      own.plus(top * Format::load(means_of(slab, last_), row), root).store(bottom, slot);
+      top = top * Values::load(tensors_.weights.slab(slab), row) * root;
     }
-    bottom.store(own, slot);
-    Format::store(top, tensors_.seed.slab(slab), slot);
+    if (&seed(gradient) == &tensors_.seed) Format::store(top, tensors_.seed.slab(slab), slot);
   }
 
   const Tensors& tensors_;
   uint32_t last_;
+  float layer_share_;  // of the final embedding
   const float* inverse_degrees_;
   const float* root_degrees_;
 };

@@ -19,31 +19,32 @@ struct AdamStep {
 };
 
 // The arithmetic on Tensors, for their precision and the machine's instruction set. Each call runs
-// on the calling thread.
+// on the calling thread, and a RowRange is whole groups.
 class SlabKernels {
  public:
   virtual ~SlabKernels() = default;
 
   // Forward. Each layer needs all rows of the one before, in its own slab only.
   virtual void propagate(size_t slab, uint32_t layer, RowRange rows) const = 0;
-  // The last layer and the final embedding.
-  virtual void finish(size_t slab, std::span<const Row> rows) const = 0;
+  // The final embedding, from the last layer, which few callers need kept.
+  virtual void finish(size_t slab, std::span<const Row> rows, bool keep_last) const = 0;
+  virtual void finish(size_t slab, RowRange rows, bool keep_last) const = 0;
 
   // Backward, from the last layer down. Â is symmetric, so these are the forward products again.
   virtual void collect(size_t slab, const StepGradient& gradient, RowRange rows) const = 0;
-  // `edges` lead to the rows of the layer above: the graph's, or slots if that layer is the last.
   virtual void propagate_back(size_t slab, uint32_t layer, const StepGradient& gradient,
-                              const kernels::SparseRows& edges, RowRange rows) const = 0;
+                              RowRange rows) const = 0;
   // The product into layer 0, and Adam on its result.
   virtual void descend(size_t slab, const AdamStep& adam, const StepGradient& gradient,
-                       const kernels::SparseRows& edges, RowRange rows) const = 0;
+                       RowRange rows) const = 0;
 
   // Reading finished rows. `layer` may be ANTIPODE_FINAL.
   virtual void copy_rows(int32_t layer, std::span<const Row> rows, float* out) const = 0;
-  virtual void squared_norms(int32_t layer, std::span<const Row> rows, float* out) const = 0;
-  // Each user's final embedding times that layer of its `width` items.
-  virtual void dot_products(int32_t layer, std::span<const Row> users, const Row* items,
-                            size_t width, float* out) const = 0;
+  // The slab's part of each user's final embedding times that layer of its `width` items.
+  virtual void dot_products(size_t slab, int32_t layer, std::span<const Row> users,
+                            const Row* items, size_t width, float* out) const = 0;
+  // The slab's part of the sum of factors[n] |weights of rows[n]|².
+  virtual double square_sum(size_t slab, std::span<const Row> rows, const float* factors) const = 0;
 };
 
 std::unique_ptr<const SlabKernels> make_slab_kernels(const Tensors& tensors);

@@ -34,17 +34,16 @@ struct StepGradient {
     for (const Pairs& block : pairs) touched.insert(block.items);
     for (const Rows& block : dense) {
       touched.insert(block.rows);
-      by_layer = by_layer || block.layer > 0;
+      by_layer = by_layer || block.layer != ANTIPODE_FINAL;
     }
     touched.take_new(slot_rows);
     for (uint32_t n = 0; n < slot_rows.size(); ++n) slot_of[slot_rows[n]] = n + 1;
   }
 
   void clear() {
-    for (const Row row : slot_rows) {
-      radial[row] = penalty[row] = 0;
-      slot_of[row] = 0;
-    }
+    std::ranges::fill(radial, 0.0F);
+    std::ranges::fill(penalty, 0.0F);
+    std::ranges::fill(slot_of, 0);
     touched.clear();
     users.clear();
     for (Pairs& block : pairs) block.items.clear();
@@ -58,7 +57,7 @@ struct StepGradient {
   std::vector<float> radial;   // by row: this multiple of its own final embedding
   std::vector<float> penalty;  // by row: this multiple of its own weights
 
-  bool by_layer = false;  // whether layers 1 and up have gradients of their own
+  bool by_layer = false;  // whether single layers have gradients of their own
   std::vector<uint32_t> slot_of;
   std::vector<Row> slot_rows;  // from slot 1
   RowSet touched;

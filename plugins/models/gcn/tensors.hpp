@@ -58,9 +58,8 @@ struct Tensors {
   SlabMatrix seed;  // what the backward pass propagates first
 
  private:
-  // One row more, for slot 0.
-  SlabMatrix floats() const { return {slabs, size_t{graph.rows()} + 1, slab_columns}; }
-  SlabMatrix lines() const { return {slabs, size_t{graph.rows()} + 1}; }
+  SlabMatrix floats() const { return {slabs, graph.rows(), slab_columns}; }
+  SlabMatrix lines() const { return {slabs, graph.rows()}; }
 };
 
 }  // namespace antipode::gcn

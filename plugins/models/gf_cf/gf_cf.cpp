@@ -50,7 +50,7 @@ class GraphFilter {
  private:
   float root_degree(Item item) const { return sorted_.root_degrees()[sorted_.row_of_item(item)]; }
   auto vector_of(Item item) const {
-    return vectors_.row(sorted_.row_of_item(item) - graph_.users());
+    return vectors_.row(sorted_.row_of_item(item) - sorted_.items().begin);
   }
 
   void apply_ideal_filter(std::span<const User> users, MatrixMap& rows) const {

@@ -138,6 +138,7 @@ class Subspace {
 }  // namespace
 
 void through_users(const kernels::SortedGraph& graph, float* slab) {
+  std::fill_n(slab + (graph.rows() - 1) * line_floats, line_floats, 0.0F);  // the blank
   kernels::neighbour_mean(graph, graph.users(), slab, 0, slab, slab);
   kernels::neighbour_mean(graph, graph.items(), slab, 0, slab, slab);
 }

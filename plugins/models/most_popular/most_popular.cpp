@@ -13,9 +13,7 @@ class MostPopular {
 
   void gather(int32_t /*layer*/, std::span<const Node> nodes, MatrixMap rows) const {
     std::ranges::transform(nodes, rows.data(), [&](Node node) {
-      return node < graph_.users()
-                 ? 1
-                 : static_cast<float>(graph_.users_of(node - graph_.users()).size());
+      return node < graph_.users() ? 1 : static_cast<float>(graph_.degree(node));
     });
   }
 

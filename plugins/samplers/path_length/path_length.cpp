@@ -72,14 +72,11 @@ class PathLength : public Measure {
       queue.assign(1, start);
       for (size_t next = 0; next < queue.size(); ++next) {
         const Node node = queue[next];
-        const bool is_user = node < graph_.users();
-        for (Node other :
-             is_user ? graph_.items_of(node) : graph_.users_of(node - graph_.users())) {
-          if (is_user) other = graph_.node_of(other);
-          if (depths[other] != 0) continue;
+        graph_.for_each_neighbour(node, [&](Node other) {
+          if (depths[other] != 0) return;
           depths[other] = depths[node] + 1;
           queue.push_back(other);
-        }
+        });
       }
     }
     return 2 * std::ranges::max(depths);

@@ -113,47 +113,78 @@ struct Half {
   }
 };
 
-template <class Format, size_t group, class Rows, class Finish>
-HWY_INLINE void sum_group(const SparseRows& graph, const Rows& rows, size_t first,
-                          const float* HWY_RESTRICT source, Finish& finish) {
+// As many rows as fit in eight registers hide the latency of the additions.
+template <class Format>
+constexpr size_t rows_at_once = std::clamp<size_t>(8 / Format::Values::vectors, 1, row_group);
+
+// The sparse product: calls finish(row, the sum over its neighbours n of row place_of(n) of
+// `source`), for whole groups. A row's terms are added in their order, so its bits do not depend on
+// which other rows are asked for.
+template <class Format, class PlaceOf, class Finish>
+HWY_INLINE void sum_neighbours(const SparseRows graph, const RowRange groups, const float* source,
+                               PlaceOf place_of, Finish finish) {
   using Values = typename Format::Values;
-  Values sums[group];
-  const Row* neighbours[group];
-  size_t lengths[group];
-  size_t shortest = SIZE_MAX;
+  constexpr size_t together = rows_at_once<Format>;
+  for (Row first = groups.begin; first < groups.end; first += together) {
+    const Row* next = graph.columns + graph.group_starts[first / row_group] + first % row_group;
+    const Row* const end = graph.columns + graph.group_starts[first / row_group + 1];
+    Values sums[together];
 #pragma GCC unroll 4
-  for (size_t g = 0; g < group; ++g) {
-    const Row row = rows[first + g];
-    sums[g] = Values::filled(0);
-    neighbours[g] = graph.columns + graph.starts[row];
-    lengths[g] = graph.ends[row] - graph.starts[row];
-    shortest = std::min(shortest, lengths[g]);
-  }
-  for (size_t n = 0; n < shortest; ++n) {
+    for (size_t n = 0; n < together; ++n) sums[n] = Values::filled(0);
+    const auto add_up = [&](bool prefetch) HWY_ATTR {
+      for (; next < end; next += row_group) {
 #pragma GCC unroll 4
-    for (size_t g = 0; g < group; ++g) sums[g] = sums[g] + Format::load(source, neighbours[g][n]);
-  }
+        for (size_t n = 0; n < together; ++n) {
+          if (prefetch)
+            __builtin_prefetch(source + place_of(next[n + SparseRows::lookahead]) * line_floats);
+          sums[n] = sums[n] + Format::load(source, place_of(next[n]));
+        }
+      }
+    };
+    graph.outgrows_cache ? add_up(true) : add_up(false);
 #pragma GCC unroll 4
-  for (size_t g = 0; g < group; ++g) {
-    for (size_t n = shortest; n < lengths[g]; ++n) {
-      sums[g] = sums[g] + Format::load(source, neighbours[g][n]);
-    }
-    finish(rows[first + g], sums[g]);
+    for (Row n = 0; n < together; ++n) finish(first + n, sums[n]);
   }
 }
 
-// The sparse product: calls finish(row, the sum of `source` over the row's neighbours). A row's
-// terms are added in their order, so its bits do not depend on the other `rows`.
-template <class Format, class Rows, class Finish>
-HWY_INLINE void sum_neighbours(const SparseRows graph, const Rows rows, const float* source,
+template <class Format, class Finish>
+HWY_INLINE void sum_neighbours(const SparseRows graph, const RowRange groups, const float* source,
                                Finish finish) {
-  // As many rows as fit in eight registers hide the latency of the additions.
-  constexpr size_t group = std::clamp<size_t>(8 / Format::Values::vectors, 1, row_group);
-  size_t first = 0;
-  for (; first + group <= rows.size(); first += group) {
-    sum_group<Format, group>(graph, rows, first, source, finish);
+  sum_neighbours<Format>(
+      graph, groups, source, [](Row row) { return row; }, finish);
+}
+
+// The same for any ascending rows.
+template <class Format, class Finish>
+HWY_INLINE void sum_neighbours(const SparseRows graph, const std::span<const Row> rows,
+                               const float* source, Finish finish) {
+  using Values = typename Format::Values;
+  const auto first_column = [&](Row row) {
+    return graph.columns + graph.group_starts[row / row_group] + row % row_group;
+  };
+  const auto add = [&](Values& sum, const Row* column)
+                       HWY_ATTR { sum = sum + Format::load(source, *column); };
+  // Two rows at a time. An odd one out pairs with itself.
+  for (size_t at = 0; at < rows.size(); at += 2) {
+    __builtin_prefetch(first_column(rows[std::min(at + 6, rows.size() - 1)]));
+    __builtin_prefetch(first_column(rows[std::min(at + 7, rows.size() - 1)]));
+    Row shorter = rows[std::min(at + 1, rows.size() - 1)];
+    Row longer = rows[at];
+    if (graph.degrees[shorter] > graph.degrees[longer]) std::swap(shorter, longer);
+    const Row* of_shorter = first_column(shorter);
+    const Row* of_longer = first_column(longer);
+    Values short_sum = Values::filled(0);
+    Values long_sum = Values::filled(0);
+    size_t n = 0;
+    for (; n < size_t{graph.degrees[shorter]} * row_group; n += row_group) {
+      add(short_sum, of_shorter + n);
+      add(long_sum, of_longer + n);
+    }
+    for (; n < size_t{graph.degrees[longer]} * row_group; n += row_group)
+      add(long_sum, of_longer + n);
+    finish(shorter, short_sum);
+    if (longer != shorter) finish(longer, long_sum);
   }
-  for (; first < rows.size(); ++first) sum_group<Format, 1>(graph, rows, first, source, finish);
 }
 
 }  // namespace antipode::kernels::HWY_NAMESPACE

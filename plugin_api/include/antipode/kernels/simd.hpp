@@ -9,8 +9,9 @@
 
 namespace antipode::kernels {
 
-// One slab of a random walk's step: for each row, out = the mean of `source` over the row's
-// neighbours + weight * addend. The graph is bipartite, so over one side `out` may be `source`.
+// One slab of a random walk's step: for each row of some whole groups, out = the mean of `source`
+// over the row's neighbours + weight * addend. The graph is bipartite, so over one side `out` may
+// be `source`.
 void neighbour_mean(const SortedGraph& graph, RowRange rows, const float* source, float weight,
                     const float* addend, float* out);
 

@@ -18,49 +18,59 @@ struct RowRange {
   Row end;
 
   Row size() const { return end - begin; }
-  Row operator[](size_t n) const { return begin + static_cast<Row>(n); }
   bool contains(Row row) const { return row - begin < end - begin; }
 };
 
-// Row r's neighbours are columns[starts[r]] to columns[ends[r] - 1].
+// Sliced ELLPACK (Kreutzer et al. 2014): a group's rows take turns in `columns`, and the shorter
+// ones are padded with the blank row.
 struct SparseRows {
-  const uint32_t* starts;
-  const uint32_t* ends;
+  static constexpr size_t lookahead = 32;  // columns may be read this far past the end
+
+  const uint32_t* group_starts;
   const Row* columns;
+  const uint32_t* degrees;
+  bool outgrows_cache;
 };
 
-// The training graph with a row for each node: the users, then the items, each by falling degree.
-// Neighbouring rows are then equally long, so the products' loops are predictable.
+// The training graph with a row for each node, in the order that makes products fastest: users
+// before items, then by cluster, so that neighbours are near in memory, then by falling degree, so
+// that a group's rows are about equally long.
+//
+// Rows with no node and no edge fill each side up to whole groups. The last row is always such a
+// blank, and must be zero in whatever a product reads.
 class SortedGraph {
  public:
   explicit SortedGraph(const Graph& graph);
 
-  Row rows() const { return static_cast<Row>(row_of_.size()); }
-  RowRange users() const { return {0, users_}; }
-  RowRange items() const { return {users_, rows()}; }
+  Row rows() const { return static_cast<Row>(degrees_.size()); }
+  RowRange users() const { return {0, first_item_row_}; }
+  RowRange items() const { return {first_item_row_, rows()}; }
 
+  Node nodes() const { return static_cast<Node>(row_of_.size()); }
   Row row_of(Node node) const { return row_of_[node]; }
-  Row row_of_item(Item item) const { return row_of_[users_ + item]; }
+  Row row_of_item(Item item) const { return row_of_[first_item_node_ + item]; }
 
-  uint32_t degree(Row row) const { return offsets_[row + 1] - offsets_[row]; }
-  std::span<const Row> neighbours(Row row) const {
-    return {columns_.data() + offsets_[row], degree(row)};
-  }
-  SparseRows sparse() const { return {offsets_.data(), offsets_.data() + 1, columns_.data()}; }
-  SparseRows without_edges() const { return {offsets_.data(), offsets_.data(), columns_.data()}; }
-
+  uint32_t degree(Row row) const { return degrees_[row]; }
+  // Both are 1 for a blank.
   const float* inverse_degrees() const { return inverse_degrees_.data(); }
   const float* root_degrees() const { return root_degrees_.data(); }
 
-  // What a product over these rows costs, in edges.
-  uint64_t work(RowRange range) const;
-  // Ranges of about equal work, which start at multiples of row_group.
+  SparseRows sparse() const;
+
+  // What a product costs, in edges: over one row, or over whole groups.
+  uint64_t work(Row row) const { return degrees_[row] + edges_for_a_row; }
+  uint64_t work(RowRange groups) const;
+  // Ranges of whole groups, with about equal work.
   std::vector<RowRange> partition(size_t parts) const;
 
  private:
-  Row users_;
+  static constexpr uint64_t edges_for_a_row = 8;
+
+  Node first_item_node_;
+  Row first_item_row_;
   std::vector<Row> row_of_;
-  std::vector<uint32_t> offsets_;
+  std::vector<uint32_t> degrees_;
+  std::vector<uint32_t> group_starts_;
   std::vector<Row> columns_;
   std::vector<float> inverse_degrees_;
   std::vector<float> root_degrees_;
