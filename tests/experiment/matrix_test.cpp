@@ -203,7 +203,7 @@ TEST_F(Planning, EveryShippedExperimentPlans) {
         << file;
     ++files;
   }
-  if (files == 0) GTEST_SKIP() << "there are no experiment files";
+  EXPECT_GT(files, 0);
 }
 
 }  // namespace antipode::host
