@@ -26,6 +26,8 @@ size_t IdTable::home(uint64_t key) const {
   return (key ^ key >> 32U) * golden_ratio >> (64 - bits_);
 }
 
+void IdTable::prefetch(std::string_view id) const { __builtin_prefetch(&slots_[home(id_key(id))]); }
+
 uint32_t IdTable::number(std::string_view id) {
   const uint64_t key = id_key(id);
   size_t place = home(key);

@@ -15,6 +15,10 @@ class Ids {
     return {bytes_.data() + ends_[number], ends_[number + 1] - ends_[number]};
   }
   void push_back(std::string_view id) { ends_.push_back(bytes_.append(id).size()); }
+  void clear() {
+    bytes_.clear();
+    ends_.resize(1);
+  }
 
  private:
   std::string bytes_;
@@ -31,6 +35,8 @@ class IdTable {
  public:
   size_t size() const { return ids_.size(); }
   uint32_t number(std::string_view id);
+  // Starts to load the memory that `number` will need.
+  void prefetch(std::string_view id) const;
   SortedIds sorted() const;
 
  private:

@@ -14,6 +14,7 @@ namespace antipode::host {
 namespace {
 
 constexpr size_t example_rows = 5;
+constexpr size_t most_waiting_rows = 64;
 
 [[noreturn]] void refuse_row(const FileSummary& file, std::string_view fault) {
   throw InputError(fmt::format("{}: record {} {}", file.name, file.rows, fault));
@@ -83,6 +84,7 @@ Rows RowReader::read(const std::filesystem::path& path, bool with_times) try {
   callbacks.rethrow();
   if (error != nullptr && std::string_view(error).starts_with(name)) throw InputError(error);
   plugin.check(error);
+  number_waiting_rows(rows);
   if (rows.summary.rows == 0)
     throw InputError(name + ": it is empty: no line has both a user and an item");
   if (rows.users.empty()) {
@@ -109,22 +111,33 @@ void RowReader::add(const antipode_record& record, bool with_times, Rows& rows) 
     file.first_rows.push_back(
         {std::string(user_id), std::string(item_id), record.rating, record.time});
   }
-  const uint32_t user = users_.number(user_id);
-  const uint32_t item = items_.number(item_id);
-  if (spec_.min_rating) {
-    if (std::isnan(record.rating)) {
-      refuse_row(file, fmt::format("(user '{}', item '{}') has no rating, which `min_rating` "
-                                   "needs. Say where the ratings are, or remove `min_rating`",
-                                   user_id, item_id));
-    }
-    if (record.rating < *spec_.min_rating) {
-      ++file.below_min_rating;
-      return;
-    }
+  if (spec_.min_rating && std::isnan(record.rating)) {
+    refuse_row(file, fmt::format("(user '{}', item '{}') has no rating, which `min_rating` "
+                                 "needs. Say where the ratings are, or remove `min_rating`",
+                                 user_id, item_id));
   }
-  rows.users.push_back(user);
-  rows.items.push_back(item);
-  if (with_times && !std::isnan(record.time)) rows.times.push_back(record.time);
+  const bool kept = !spec_.min_rating || record.rating >= *spec_.min_rating;
+  if (!kept) ++file.below_min_rating;
+  if (kept && with_times && !std::isnan(record.time)) rows.times.push_back(record.time);
+  users_.prefetch(user_id);
+  items_.prefetch(item_id);
+  waiting_users_.push_back(user_id);
+  waiting_items_.push_back(item_id);
+  waiting_kept_.push_back(kept ? 1 : 0);
+  if (waiting_kept_.size() == most_waiting_rows) number_waiting_rows(rows);
+}
+
+void RowReader::number_waiting_rows(Rows& rows) {
+  for (size_t row = 0; row < waiting_kept_.size(); ++row) {
+    const uint32_t user = users_.number(waiting_users_[row]);
+    const uint32_t item = items_.number(waiting_items_[row]);
+    if (waiting_kept_[row] == 0) continue;
+    rows.users.push_back(user);
+    rows.items.push_back(item);
+  }
+  waiting_users_.clear();
+  waiting_items_.clear();
+  waiting_kept_.clear();
 }
 
 }  // namespace antipode::host

@@ -50,11 +50,16 @@ class RowReader {
 
  private:
   void add(const antipode_record& record, bool with_times, Rows& rows);
+  void number_waiting_rows(Rows& rows);
 
   const DatasetSpec& spec_;
   const Runtime& runtime_;
   IdTable users_;
   IdTable items_;
+  // A few rows wait for their numbers, while the tables' memory is fetched for them.
+  Ids waiting_users_;
+  Ids waiting_items_;
+  std::vector<uint8_t> waiting_kept_;
 };
 
 }  // namespace antipode::host
