@@ -17,7 +17,9 @@ std::string with_doubled_quotes(std::string_view line) {
 }  // namespace
 
 FieldSplitter::FieldSplitter(std::string_view separator, bool quotes)
-    : separator_(separator), quotes_(quotes && separator.size() == 1) {
+    : separator_(separator),
+      by_spaces_(separator == spaces),
+      quotes_(quotes && separator.size() == 1) {
   csv_init(&parser_, 0);
   csv_set_delim(&parser_, static_cast<unsigned char>(separator.front()));
   csv_set_blk_size(&parser_, size_t{1} << 16U);
@@ -51,7 +53,7 @@ const Words& FieldSplitter::split_row(std::string_view line, Lines& lines) {
 }
 
 void FieldSplitter::cut(std::string_view line) {
-  if (separator_ == spaces) return split_words(line, fields_);
+  if (by_spaces_) return split_words(line, fields_);
   fields_.clear();
   for (;;) {
     const size_t end = separator_.size() == 1 ? line.find(separator_[0]) : line.find(separator_);
@@ -101,7 +103,7 @@ FieldSplitter::Parsed FieldSplitter::feed(std::string_view line) {
   size_t start = 0;
   for (const size_t end : ends_) {
     const std::string_view field = trimmed(std::string_view(unquoted_).substr(start, end - start));
-    if (!field.empty() || separator_ != spaces) fields_.push_back(field);
+    if (!field.empty() || !by_spaces_) fields_.push_back(field);
     start = end;
   }
   return Parsed::complete;

@@ -36,6 +36,7 @@ class FieldSplitter {
   Parsed feed(std::string_view line);
 
   std::string separator_;
+  bool by_spaces_;
   bool quotes_;
   csv_parser parser_{};
   std::string unquoted_;

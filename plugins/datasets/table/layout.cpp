@@ -69,6 +69,25 @@ void check_lines_above(const Sample& sample, size_t first, const Layout& layout,
   }
 }
 
+// Well-known files with no header whose first columns are not the user and the item.
+void check_default_order(const Sample& sample, size_t first, const ValueReader& values,
+                         const Lines& lines) {
+  for (const size_t column : {0, 1}) {
+    if (!sample.all_cells(first, column, [&](auto& cell) { return values.is_date(cell); }))
+      continue;
+    lines.fail(fmt::format(
+        R"(column {} holds dates, not ids. Set `user` and `item` to positions such as "3")",
+        column + 1));
+  }
+  constexpr size_t asin_length = 10;
+  const auto is_asin = [](const std::string& id) { return id.size() == asin_length; };
+  const auto is_reviewer = [](const std::string& id) { return id.starts_with('A'); };
+  if (sample.all_cells(first, 0, is_asin) && sample.all_cells(first, 1, is_reviewer)) {
+    lines.fail(R"(this looks like Amazon's ratings, which have the item first. Set user = "2" and )"
+               R"(item = "1" or, if it is not, item = "2")");
+  }
+}
+
 // With no names to go by: user, item, rating and time, as far as the cells agree.
 void guess_rating_and_time(const Sample& sample, size_t first, const TableSettings& settings,
                            const ValueReader& values, Layout& layout) {
@@ -145,16 +164,12 @@ Layout find_layout(const Sample& sample, const TableSettings& settings, const Va
   if (is_header(sample, first, settings, values, lines)) layout.header = top.cells;
   find_columns(settings, layout, lines);
   const size_t first_data = layout.header.empty() ? first : first + 1;
-  if (layout.header.empty()) guess_rating_and_time(sample, first, settings, values, layout);
+  if (layout.header.empty()) {
+    if (!settings.columns.is_set(item_role)) check_default_order(sample, first, values, lines);
+    guess_rating_and_time(sample, first, settings, values, layout);
+  }
   for (const Role role : {user_role, item_role}) {
     const size_t column = *layout.columns[role];
-    if (layout.header.empty() && !settings.columns.is_set(role) &&
-        sample.all_cells(first, column, [&](auto& cell) { return values.is_date(cell); })) {
-      lines.fail(
-          fmt::format("column {} holds dates, not ids. Set `user` and `item` to their "
-                      "columns' positions, such as \"3\"",
-                      column + 1));
-    }
     layout.float_ids[role] =
         !settings.exact_ids && sample.all_cells(first_data, column, float_as_integer);
     layout.least_width = std::max(layout.least_width, column + 1);

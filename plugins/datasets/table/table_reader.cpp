@@ -14,6 +14,15 @@ bool is_rounded_number(std::string_view id) {
   return id.size() > 5 && id.substr(id.size() - 4, 2) == "E+" && is_number(id);
 }
 
+bool has_thousands_marks(std::string_view id, char mark) {
+  return id.size() > 4 && id[id.size() - 4] == mark && id.find(mark) <= 3 && id[0] != '0' &&
+         is_number(id);
+}
+
+bool is_among(std::string_view id, std::initializer_list<std::string_view> words) {
+  return !is_digit(id.front()) && std::ranges::find(words, id) != words.end();
+}
+
 }  // namespace
 
 TableReader::TableReader(Layout layout, const TableSettings& settings, ValueReader values,
@@ -75,9 +84,15 @@ std::string_view TableReader::id(const Words& fields, Role role) {
                             role_names[role], shown(text), fault));
   };
   if (text.find('\n') != std::string_view::npos) refuse("has a line break. Look for a stray quote");
-  if (is_rounded_number(text)) refuse("was rounded by a spreadsheet. Export the column as text");
-  if (text == "NA" || text == "NaN" || text == "nan" || text == "NULL" || text == "\\N") {
+  if (is_rounded_number(text) || has_thousands_marks(text, ',') ||
+      (layout_.separator.front() == ';' && has_thousands_marks(text, '.'))) {
+    refuse("was formatted as a number by a spreadsheet. Export the column as text");
+  }
+  if (is_among(text, {"NA", "NaN", "nan", "NULL", "\\N"})) {
     refuse("stands for a missing value. Remove the row");
+  }
+  if (role == user_role && is_among(text, {"Total", "TOTAL", "Grand Total"})) {
+    refuse("marks a row of sums. Remove the row");
   }
   if (!layout_.float_ids[role]) return text;
   const auto integer = float_as_integer(text);

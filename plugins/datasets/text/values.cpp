@@ -33,6 +33,11 @@ std::optional<double> marked_number(std::string_view text, char decimal, char th
 }  // namespace
 
 std::optional<double> plain_number(std::string_view text) {
+  // Most are whole, and those parse several times faster as such.
+  if (int64_t whole = 0; all_digits(text) && text.size() < 16) {
+    std::from_chars(text.begin(), text.end(), whole);
+    return static_cast<double>(whole);
+  }
   if (text.starts_with('+')) text.remove_prefix(1);
   double value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
