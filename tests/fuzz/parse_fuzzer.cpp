@@ -1,0 +1,81 @@
+// Feeds the plugin that it is linked with. The input is a line that picks the settings, a byte for
+// each parameter, and then the file.
+#include <array>
+#include <cmath>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "antipode/setup.hpp"
+
+namespace {
+
+// '0' or no byte leaves the default.
+antipode_value picked_value(const antipode_parameter& parameter, unsigned byte) {
+  static constexpr std::array texts{"",  "1",  "2", "3",  "none", "user", ",",
+                                    " ", "::", ";", "\t", "\"",   "\n",   "%d/%m/%Y %H:%M %z"};
+  antipode_value value = parameter.default_value;
+  const unsigned pick = byte % 16;
+  if (pick == 0) return value;
+  if (parameter.type != ANTIPODE_TEXT) {
+    value.integer = pick % (parameter.type == ANTIPODE_BOOLEAN ? 2 : 4);
+  } else if (parameter.choices == nullptr) {
+    value.text = texts[pick % texts.size()];
+  } else {
+    size_t count = 1;
+    while (parameter.choices[count] != nullptr) ++count;
+    value.text = parameter.choices[pick % count];
+  }
+  return value;
+}
+
+antipode_error read_bytes(void* context, void* bytes, uint64_t capacity, uint64_t* length) {
+  auto& rest = *static_cast<std::string_view*>(context);
+  *length = rest.copy(static_cast<char*>(bytes), capacity);
+  rest.remove_prefix(*length);
+  return nullptr;
+}
+
+// Copies the ids, so that the sanitizer checks their memory.
+antipode_error take_records(void* context, const antipode_record* records, uint64_t count) {
+  for (const antipode_record& record : std::span(records, count)) {
+    if (std::isinf(record.rating) || std::isinf(record.time)) std::abort();
+    static_cast<std::string*>(context)
+        ->assign(record.user, record.user_length)
+        .append(record.item, record.item_length);
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  std::string_view file(reinterpret_cast<const char*>(data), size);
+  const std::string_view picks = file.substr(0, file.find('\n'));
+  file.remove_prefix(std::min(size, picks.size() + 1));
+
+  const antipode_plugin& plugin = *antipode_plugin_entry();
+  std::vector<antipode_value> values;
+  for (size_t n = 0; plugin.parameters[n] != nullptr; ++n) {
+    const auto byte = static_cast<unsigned char>(n < picks.size() ? picks[n] : '0');
+    values.push_back(picked_value(*plugin.parameters[n], byte));
+  }
+  antipode_host host{};
+  host.size = sizeof host;
+  host.log = [](void* /*context*/, const char* /*line*/) {};
+  const antipode_setup setup{sizeof setup, &host, values.data(), nullptr, nullptr, nullptr};
+  void* instance = nullptr;
+  if (plugin.create(&setup, &instance) != nullptr) return 0;
+
+  std::string ids;
+  const antipode_reader reader{&file, read_bytes};
+  const antipode_record_sink sink{&ids, take_records};
+  const auto* parser = static_cast<const antipode_records*>(
+      antipode::find_ability(plugin.abilities, ANTIPODE_PARSE)->table);
+  const antipode_error error = parser->read(instance, "file", &reader, &sink);
+  // A refusal with no file and line is an exception that the parser did not mean to throw.
+  if (error != nullptr && !std::string_view(error).starts_with("file:")) std::abort();
+  plugin.destroy(instance);
+  return 0;
+}
