@@ -1,0 +1,80 @@
+"""Times the samplers: preparation from a cold cache, draws, and what they add to a step."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from timed_run import Table, Timing, parser, timed_run
+
+STATIC: dict[str, list[Table]] = {
+    "uniform": [{}],
+    "popularity": [{}],
+    "path_length": [{"rule": "proportional"}, {"rule": "quantile"}],
+    "path_density": [{"rule": "proportional"}, {"rule": "inverse"}],
+    "diffusion": [{"rule": "scaled"}, {"rule": "quantile"}, {"rule": "highest"}],
+}
+LOOKING: dict[str, Table] = {
+    "dns": {"candidates": 16},
+    "ahns": {"candidates": 16},
+    "softmax": {"candidates": 16},
+    "mixgcf": {"candidates": 64},
+    "dins": {"candidates": 64},
+    "in_batch": {},
+}
+BATCH = 2048
+# The smallest model leaves the sampler's share of the time, and of the memory.
+TINY_MODEL: Table = {"dim": 1, "layers": 0}
+
+
+def dataset(name: str) -> Table:
+    if name != "tenfold":
+        return {"preset": name}
+    return {"plugin": "synthetic", "users": 298_580, "items": 409_810, "interactions": 10_200_000}
+
+
+def short_run(arguments: argparse.Namespace, sampler: Table) -> Timing:
+    train: Table = {"epochs": 20}
+    if arguments.dataset != "lastfm":
+        train = {"positives": "capped", "max_positives": 5}
+    return timed_run(arguments, dataset=dataset(arguments.dataset), sampler=sampler, train=train)
+
+
+def time_static(arguments: argparse.Namespace, plugin: str) -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        for index, rule in enumerate(STATIC[plugin][: arguments.rules]):
+            timing = timed_run(
+                arguments,
+                Path(cache),
+                dataset=dataset(arguments.dataset),
+                model=TINY_MODEL,
+                sampler={"plugin": plugin} | rule,
+                train={"epochs": arguments.epochs},
+            )
+            print(
+                f"{plugin:13} {rule.get('rule', ''):13} {'warm' if index else 'cold'} cache:"
+                f" prepares in {timing.prepare_s:6.2f} s,"
+                f" {timing.steps * BATCH / timing.sample_s / 1e6:5.1f} million draws/s,"
+                f" {timing.sample_s / timing.epochs:.3f} s an epoch,"
+                f" {timing.peak_rss_mb:.0f} MB with the mapped cache",
+                flush=True,
+            )
+
+
+def main() -> None:
+    options = parser(__doc__)
+    options.add_argument("dataset", help="a preset, or tenfold for ten times Gowalla's size")
+    options.add_argument("--samplers", nargs="+", default=[*STATIC, *LOOKING])
+    options.add_argument("--epochs", type=int, default=200, help="enough to refill the queues")
+    options.add_argument("--rules", type=int, help="time only so many rules of each measure")
+    arguments = options.parse_args()
+    for plugin in arguments.samplers:
+        if plugin in STATIC:
+            time_static(arguments, plugin)
+            continue
+        uniform = short_run(arguments, {}).step_s
+        step = short_run(arguments, {"plugin": plugin} | LOOKING[plugin]).step_s
+        print(f"{plugin:13} a step takes {1000 * step:.1f} ms, {step / uniform:.2f}x uniform's")
+
+
+if __name__ == "__main__":
+    main()
