@@ -35,14 +35,12 @@ Slots table_slots(const ReportTable& table) {
   SlotList rows;
   for (size_t row = 0; row < table.rows(); ++row) {
     SlotList cells;
-    SlotList remarks;
     for (const TableColumn& column : std::span(table.columns).subspan(1)) {
-      const TableCell& cell = column.cells[row];
-      if (!column.is_remark) cells.emplace_back(cell_slots(column, cell));
-      if (column.is_remark && !cell.text.empty()) remarks.emplace_back(cell.text);
+      if (!column.is_remark) cells.emplace_back(cell_slots(column, column.cells[row]));
     }
-    rows.emplace_back(Slots{
-        {"label", table.columns.front().cells[row].text}, {"remarks", remarks}, {"cells", cells}});
+    rows.emplace_back(Slots{{"label", table.columns.front().cells[row].text},
+                            {"remarks", text_list(table.remarks(row))},
+                            {"cells", cells}});
   }
   return {{"title", table.title},
           {"headings", headings},

@@ -134,6 +134,15 @@ ReportTable convergence_table(const Comparison& comparison, const Rows& rows) {
 
 }  // namespace
 
+std::vector<std::string> ReportTable::remarks(size_t row) const {
+  std::vector<std::string> texts;
+  for (const TableColumn& column : columns) {
+    if (column.is_remark && !column.cells[row].text.empty())
+      texts.push_back(column.cells[row].text);
+  }
+  return texts;
+}
+
 std::vector<ReportTable> tables_of(const Comparison& comparison) {
   std::vector<ReportTable> tables{score_table(comparison)};
   Rows raced;

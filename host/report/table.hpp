@@ -19,7 +19,7 @@ struct TableColumn {
   std::string heading;
   bool numeric;
   std::vector<TableCell> cells;
-  bool is_remark = false;  // a page sets it under the label, where no scrolling hides it
+  bool is_remark = false;  // HTML and LaTeX set it under the label
 };
 
 // All of its text is plain: each format escapes it.
@@ -29,6 +29,7 @@ struct ReportTable {
   std::vector<std::string> notes;
 
   size_t rows() const { return columns.front().cells.size(); }
+  std::vector<std::string> remarks(size_t row) const;
 };
 
 // The scores, and then convergence if there is any to show.

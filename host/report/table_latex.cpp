@@ -9,7 +9,7 @@ namespace antipode::host::report {
 namespace {
 
 // A float cannot break across pages.
-constexpr size_t rows_in_a_float = 36;
+constexpr size_t rows_in_a_float = 24;
 
 // LaTeX lets \@nodocument be \relax once a document has begun.
 constexpr const char* latex_opening =
@@ -35,27 +35,38 @@ std::string latex_cell(const TableCell& cell, bool numeric) {
   return fmt::format("\\{}{{{}}}", cell.rank == Rank::best ? "textbf" : "underline", text);
 }
 
-std::string latex_float(const ReportTable& table, size_t first_row) {
-  std::string alignments;
+// Remarks take a line of their own, which keeps the table narrow enough to read in print.
+std::string latex_row(const ReportTable& table, size_t row) {
   std::vector<std::string> cells;
   for (const TableColumn& column : table.columns) {
-    alignments += column.numeric ? 'r' : 'l';
-    cells.push_back(latex_escaped(column.heading));
+    if (!column.is_remark) cells.push_back(latex_cell(column.cells[row], column.numeric));
   }
-  std::string body = fmt::format("{} \\\\\n\\midrule\n", fmt::join(cells, " & "));
+  std::string lines = fmt::format("{} \\\\\n", fmt::join(cells, " & "));
+  if (const std::vector<std::string> remarks = table.remarks(row); !remarks.empty()) {
+    lines += fmt::format("\\multicolumn{{{}}}{{l}}{{\\quad\\scriptsize {}}} \\\\\n", cells.size(),
+                         latex_escaped(fmt::format("{}", fmt::join(remarks, "; "))));
+  }
+  return lines;
+}
+
+std::string latex_float(const ReportTable& table, size_t first_row) {
+  std::string alignments;
+  std::vector<std::string> headings;
+  for (const TableColumn& column : table.columns) {
+    if (column.is_remark) continue;
+    alignments += column.numeric ? 'r' : 'l';
+    headings.push_back(latex_escaped(column.heading));
+  }
+  std::string body = fmt::format("{} \\\\\n\\midrule\n", fmt::join(headings, " & "));
   for (size_t row = first_row; row < std::min(table.rows(), first_row + rows_in_a_float); ++row) {
-    cells.clear();
-    for (const TableColumn& column : table.columns) {
-      cells.push_back(latex_cell(column.cells[row], column.numeric));
-    }
-    body += fmt::format("{} \\\\\n", fmt::join(cells, " & "));
+    body += latex_row(table, row);
   }
   std::string notes;
   for (const std::string& note : table.notes) notes += latex_escaped(note) + "\\par\n";
   return fmt::format(R"(
 \begin{{table}}[htbp]
-\centering\small
-\caption{{{}{}.}}
+\centering\small\setlength{{\tabcolsep}}{{4pt}}
+\caption{{{}{}.}}\smallskip
 \resizebox{{\ifdim\width>\linewidth\linewidth\else\width\fi}}{{!}}{{%
 \begin{{tabular}}{{{}}}
 \toprule

@@ -67,14 +67,17 @@ def copy_runs(database: Path, shape: tuple[int, int, int, int]) -> None:
 
 def time_report(antipode: Path, database: Path, options: list[str]) -> str:
     output = database.with_name("report")
-    seconds = []
+    timings = []
     for _ in range(3):
-        start = time.perf_counter()
+        start, before = time.perf_counter(), os.times()
         subprocess.run(
             [antipode, "report", "--db", database, "--output", output, *options], check=True
         )
-        seconds.append(time.perf_counter() - start)
-    return f"{sorted(seconds)[1]:5.2f} s {output.stat().st_size / 1e6:6.2f} MB"
+        wall, after = time.perf_counter() - start, os.times()
+        user = after.children_user - before.children_user
+        timings.append((wall, user + after.children_system - before.children_system))
+    wall, cpu = sorted(timings)[1]
+    return f"{wall:5.2f} s ({cpu:.2f} s of CPU) {output.stat().st_size / 1e6:6.2f} MB"
 
 
 def main() -> None:
