@@ -1,4 +1,4 @@
-/* When does each run reach 99% of the best validation score of the baseline's run with the same
+/* When does each run reach 99% of the best validation score of any baseline run with the same
    seed, data, model and training? NULL means never. Seconds are as recorded, so a run that found
    its preparation in the cache does not pay for it. */
 WITH trained AS MATERIALIZED (
@@ -8,17 +8,17 @@ WITH trained AS MATERIALIZED (
   FROM runs r JOIN experiments e ON e.name = r.experiment
   WHERE r.status = 'done'),
 levels AS MATERIALIZED (
-  SELECT b.*, 0.99 * max(c.value) AS level
+  SELECT b.experiment, b.dataset, b.model, b.seed, b.data_digest, b.shared,
+         0.99 * max(c.value) AS level
   FROM trained b CROSS JOIN curves c USING (configuration_id, seed)
   WHERE b.is_baseline AND c.split = 'validation' AND c.metric = b.first_metric
-  GROUP BY b.configuration_id, b.seed)
-SELECT a.experiment, a.dataset, a.model, a.sampler, a.configuration_id,
-       b.configuration_id AS baseline_id, a.seed,
+  GROUP BY 1, 2, 3, 4, 5, 6)
+SELECT a.experiment, a.dataset, a.model, a.sampler, a.configuration_id, a.seed,
        min(c.steps) FILTER (WHERE c.value >= b.level) AS steps,
        min(c.seconds) FILTER (WHERE c.value >= b.level) AS seconds
 FROM trained a
 JOIN levels b USING (experiment, dataset, model, seed, data_digest, shared)
 CROSS JOIN curves c ON c.configuration_id = a.configuration_id AND c.seed = a.seed
 WHERE c.split = 'validation' AND c.metric = a.first_metric
-GROUP BY a.configuration_id, b.configuration_id, a.seed
-ORDER BY a.configuration_id, b.configuration_id, a.seed;
+GROUP BY a.configuration_id, a.seed
+ORDER BY a.configuration_id, a.seed;

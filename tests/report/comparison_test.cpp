@@ -26,9 +26,8 @@ class Comparing : public testing::Test {
     request.options = options;
     std::string report = make_report(sandbox.path("results.db"), request).content;
     for (size_t at = 0; (at = report.find("\n  ", at)) != std::string::npos;) report[at] = ' ';
-    const auto repeats =
-        std::ranges::unique(report, [](char a, char b) { return a == ' ' && b == ' '; });
-    report.erase(repeats.begin(), repeats.end());
+    const auto are_spaces = [](char a, char b) { return a == ' ' && b == ' '; };
+    report.erase(std::unique(report.begin(), report.end(), are_spaces), report.end());
     return report;
   }
 
