@@ -41,6 +41,15 @@ std::string directive(const std::string& option) {
   return line + "\"\n";
 }
 
+// Slurm expands % in the name of a log. A backslash in it turns that off, so that the tasks then
+// share one log.
+std::string output_option(const std::string& folder, const char* name) {
+  const char special = folder.find('\\') == std::string::npos ? '%' : '\\';
+  std::string option = "--output=";
+  for (const char letter : folder) option.append(letter == special ? 2 : 1, letter);
+  return option + "/" + name;
+}
+
 // Of two values for one option, sbatch takes the later.
 std::string heading(std::vector<std::string> own, const SlurmOptions& options) {
   own.emplace_back("--open-mode=append");
@@ -67,16 +76,18 @@ Scripts batch_scripts(const std::filesystem::path& folder, const std::filesystem
     arguments += " " + shell_word(argument);
 
   // With exec, the signal that announces a preemption reaches the process that can save its runs.
-  return {fmt::format("{}export ANTIPODE_DATA={}\nexport ANTIPODE_CACHE={}\n"
-                      "exec {} task {} \"$SLURM_ARRAY_TASK_ID\" {}\n",
-                      heading({"--job-name=antipode", "--output=task-%a.log", "--requeue", array,
-                               fmt::format("--cpus-per-task={}", options.threads)},
-                              options),
-                      shell_word(absolute(data_folder())), shell_word(absolute(cache_folder())),
-                      antipode, shell_word(folder), arguments),
-          fmt::format("{}exec {} merge --db {} {}/task-*.db\n",
-                      heading({"--job-name=antipode-merge", "--output=merge.log"}, options),
-                      antipode, shell_word(database), shell_word(folder))};
+  return {
+      fmt::format("{}export ANTIPODE_DATA={}\nexport ANTIPODE_CACHE={}\n"
+                  "exec {} task {} \"$SLURM_ARRAY_TASK_ID\" {}\n",
+                  heading({"--job-name=antipode", output_option(folder, "task-%a.log"), "--requeue",
+                           array, fmt::format("--cpus-per-task={}", options.threads)},
+                          options),
+                  shell_word(absolute(data_folder())), shell_word(absolute(cache_folder())),
+                  antipode, shell_word(folder), arguments),
+      fmt::format(
+          "{}exec {} merge --db {} {}/task-*.db\n",
+          heading({"--job-name=antipode-merge", output_option(folder, "merge.log")}, options),
+          antipode, shell_word(database), shell_word(folder))};
 }
 
 }  // namespace antipode::host

@@ -43,8 +43,7 @@ std::string output_of(std::vector<std::string> words) {
 }  // namespace
 
 std::string sbatch(const std::filesystem::path& script, std::vector<std::string> options) {
-  options.insert(options.begin(),
-                 {"sbatch", "--parsable", "--chdir=" + script.parent_path().string()});
+  options.insert(options.begin(), {"sbatch", "--parsable"});
   options.push_back(script);
   // The last line is ID or ID;CLUSTER. A site's own checks may print others.
   std::istringstream lines(output_of(options));

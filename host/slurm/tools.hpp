@@ -8,7 +8,7 @@
 
 namespace antipode::host {
 
-// Runs the script in its own folder. Returns the job's id.
+// Returns the job's id.
 std::string sbatch(const std::filesystem::path& script, std::vector<std::string> options);
 
 // The user's jobs that wait or run: "12" for a job, and also "12_3" for a task of an array.
