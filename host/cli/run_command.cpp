@@ -8,7 +8,7 @@ namespace {
 
 int run_experiment(const Arguments& arguments) {
   const std::filesystem::path path = arguments.database();
-  const Capacity capacity{allowance(), arguments.number("jobs", 1, 400), arguments.threads()};
+  const Capacity capacity{allowance(), arguments.number("jobs", 1, 4096), arguments.threads()};
   const WorkerOptions worker = worker_options(arguments);
   const Registry registry = arguments.registry();
   Campaign campaign = campaign_of(arguments, registry, capacity);

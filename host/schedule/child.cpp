@@ -86,7 +86,7 @@ std::string death_text(int wait_status) {
 
 Child::Child(const std::function<std::string()>& work)
     : answer_(checked_call(memfd_create("answer", MFD_CLOEXEC))) {
-  watch_signals();
+  watch_children();
   // The first backtrace loads a library, which a crashed process could not.
   static void* frame = nullptr;
   if (frame == nullptr) backtrace(&frame, 1);
@@ -139,7 +139,7 @@ std::optional<ChildEnd> Child::reap() {
   rusage usage{};
   if (wait4(process_, &status, WNOHANG, &usage) != process_) return std::nullopt;
   process_ = -1;
-  ChildEnd end{How::died, "", status, 1024.0 * static_cast<double>(usage.ru_maxrss)};
+  ChildEnd end{How::died, "", 1024.0 * static_cast<double>(usage.ru_maxrss)};
   if (status == 0) end.text = read_file(fmt::format("/proc/self/fd/{}", answer_.number()));
   if (end.text.empty()) {
     end.text = cause_.empty() ? death_text(status) : cause_;

@@ -16,7 +16,6 @@ struct ChildEnd {
 
   How how;
   std::string text;   // the answer, the exception's message, or how the process ended
-  int wait_status;    // as waitpid gives it
   double peak_bytes;  // resident
 };
 

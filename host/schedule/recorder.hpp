@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "host/schedule/console.hpp"
 #include "host/store/ledger.hpp"
 #include "host/store/run_files.hpp"
 #include "host/system/stopwatch.hpp"
@@ -14,7 +15,7 @@ namespace antipode::host {
 // within a moment into one, and a run stays claimed until its end is committed.
 class Recorder {
  public:
-  Recorder(SQLite::Database& database, RunFiles checkpoints);
+  Recorder(SQLite::Database& database, RunFiles checkpoints, Console& console);
 
   const Claims& claims() const { return claims_; }
 
@@ -23,8 +24,11 @@ class Recorder {
   void started(const std::string& identity);
   void ended(const std::string& identity, RunEnd end);
 
-  void commit();
+  // Where a reader holds the database, such as a query in a pager, the events wait for a later
+  // call, and the runs go on.
   void commit_if_due();
+  // Waits for such a reader, unless the process is asked to stop.
+  void commit();
 
  private:
   struct Event {
@@ -33,13 +37,17 @@ class Recorder {
     std::optional<RunEnd> end;
   };
 
+  bool try_commit();
+
   SQLite::Database& database_;
+  Console& console_;
   RunFiles checkpoints_;
   Claims claims_;
   Ledger ledger_;
   Machine machine_;
   std::vector<Event> events_;
-  Stopwatch since_commit_;
+  Stopwatch since_attempt_;
+  int refusals_ = 0;
 };
 
 }  // namespace antipode::host

@@ -41,7 +41,7 @@ class Scheduler {
             const Workshop& workshop)
       : matrix_(matrix),
         shop_(workshop),
-        recorder_(database, workshop.worker.checkpoints),
+        recorder_(database, workshop.worker.checkpoints, workshop.console),
         progress_(workshop.console, jobs.size(), total_work(jobs)) {
     std::set<std::string_view> runs;
     for (const Job& job : jobs) {
@@ -54,10 +54,15 @@ class Scheduler {
 
   size_t run() {
     while (!shifts_.empty() || (!queue_.empty() && !stopping())) {
-      fill_free_places();
+      try {
+        fill_free_places();
+        recorder_.commit_if_due();
+      } catch (const std::exception&) {
+        // The workers that are running still save their work.
+        if (!fault_) fault_ = std::current_exception();
+      }
       if (queue_.empty() && shifts_.empty()) break;
       share_cores();
-      recorder_.commit_if_due();
       std::vector<int> files;
       for (const Shift& shift : shifts_) files.push_back(shift.child.output_file());
       await_event(files, 100);
@@ -101,7 +106,7 @@ class Scheduler {
   }
 
   // A job that another call has goes to the back, in case that call dies.
-  void fill_free_places() try {
+  void fill_free_places() {
     for (size_t untried = queue_.size(); untried > 0 && !stopping(); --untried) {
       const Job& job = *queue_.front();
       const size_t workers = std::min(places_for(job), shifts_.size() + untried);
@@ -114,9 +119,6 @@ class Scheduler {
         start(job, state->status == "done", shop_.capacity.threads_of(shifts_.size(), workers));
       }
     }
-  } catch (const std::exception&) {
-    // The workers that are running still save their work.
-    fault_ = std::current_exception();
   }
 
   bool settled_elsewhere(const Job& job, const RunState& state) {
@@ -223,7 +225,9 @@ class Scheduler {
 
 size_t run_jobs(SQLite::Database& database, const Matrix& matrix, const std::vector<Job>& jobs,
                 const Workshop& workshop) {
-  return jobs.empty() ? 0 : Scheduler(database, matrix, jobs, workshop).run();
+  if (jobs.empty()) return 0;
+  const GentleStops stops;
+  return Scheduler(database, matrix, jobs, workshop).run();
 }
 
 }  // namespace antipode::host

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <sys/eventfd.h>
+#include <sys/resource.h>
 
 #include <atomic>
 #include <cerrno>
@@ -27,17 +28,28 @@ void note_signal(int number) {
 
 }  // namespace
 
-void watch_signals() {
+void watch_children() {
   if (wake_file >= 0) return;
   wake_file = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-  struct sigaction action {};
-  action.sa_handler = note_signal;
-  action.sa_flags = SA_RESTART | SA_NOCLDSTOP;
-  for (const int number : {SIGINT, SIGTERM, SIGCHLD}) sigaction(number, &action, nullptr);
-  const bool under_nohup = std::signal(SIGHUP, SIG_IGN) == SIG_IGN;
-  if (!under_nohup) sigaction(SIGHUP, &action, nullptr);
+  std::signal(SIGCHLD, note_signal);
   // A limit on file size then fails the write, as a full disk does.
   std::signal(SIGXFSZ, SIG_IGN);
+  // Each child takes two files.
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = files.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+GentleStops::GentleStops() {
+  watch_children();
+  for (const int number : {SIGINT, SIGTERM, SIGHUP})
+    earlier_[number] = std::signal(number, note_signal);
+  if (earlier_[SIGHUP] == SIG_IGN) std::signal(SIGHUP, SIG_IGN);  // nohup
+}
+
+GentleStops::~GentleStops() {
+  for (const auto& [number, handler] : earlier_) std::signal(number, handler);
 }
 
 int stop_requests() { return stop_count; }

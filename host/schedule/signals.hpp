@@ -1,13 +1,27 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <stdexcept>
 #include <vector>
 
 namespace antipode::host {
 
-// From now on SIGINT, SIGTERM and SIGHUP only ask this process and its children to stop.
-void watch_signals();
+// From now on a child's end wakes await_event.
+void watch_children();
+
+// While one lives, SIGINT, SIGTERM and SIGHUP only ask this process, and those that it forks, to
+// stop. At other times there is nothing to save.
+class GentleStops {
+ public:
+  GentleStops();
+  GentleStops(const GentleStops&) = delete;
+  GentleStops& operator=(const GentleStops&) = delete;
+  ~GentleStops();
+
+ private:
+  std::map<int, void (*)(int)> earlier_;
+};
 
 // How many of them have come.
 int stop_requests();

@@ -97,6 +97,19 @@ SQLite::Database open_for_writing(const std::filesystem::path& path) {
   });
 }
 
+std::unique_ptr<SQLite::Transaction> exclusive_transaction_if_free(SQLite::Database& database) {
+  std::unique_ptr<SQLite::Transaction> transaction;
+  database.setBusyTimeout(100);
+  try {
+    transaction =
+        std::make_unique<SQLite::Transaction>(database, SQLite::TransactionBehavior::EXCLUSIVE);
+  } catch (const SQLite::Exception& fault) {
+    if (fault.getErrorCode() != SQLITE_BUSY) throw;
+  }
+  database.setBusyTimeout(busy_timeout_ms);
+  return transaction;
+}
+
 void check_every_page(SQLite::Database& database) {
   if (database.execAndGet("PRAGMA quick_check(1)").getString() != "ok") {
     throw SQLite::Exception("it fails SQLite's check", SQLITE_CORRUPT);

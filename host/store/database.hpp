@@ -5,6 +5,7 @@
 #include <SQLiteCpp/Transaction.h>
 
 #include <filesystem>
+#include <memory>
 
 namespace antipode::host {
 
@@ -39,5 +40,8 @@ auto explaining_faults(const std::filesystem::path& path, Work&& work) {
 inline SQLite::Transaction write_transaction(SQLite::Database& database) {
   return SQLite::Transaction(database, SQLite::TransactionBehavior::IMMEDIATE);
 }
+
+// Null if another connection is reading or writing, and does not end within a moment.
+std::unique_ptr<SQLite::Transaction> exclusive_transaction_if_free(SQLite::Database& database);
 
 }  // namespace antipode::host

@@ -4,6 +4,7 @@
 #include <csignal>
 #include <random>
 
+#include "host/store/database.hpp"
 #include "host/store/run_files.hpp"
 #include "tests/schedule/lab.hpp"
 
@@ -171,6 +172,24 @@ TEST(Workers, OfTwoCallsNeverDoARunTwice) {
   EXPECT_EQ(lab.rows("SELECT count(*) FROM runs WHERE status = 'done'"), "8");
   EXPECT_EQ(second.wait(), 0);
   EXPECT_EQ(lab.traced("start"), 8);
+}
+
+TEST(Workers, GoOnWhileAReaderHoldsTheDatabase) {
+  Lab lab;
+  lab.environment["WAYWARD_HOLD"] = lab.write("hold", "");
+  lab.environment["WAYWARD_PAUSE_US"] = "10000";
+  lab.experiment("seeds = [1, 2, 3, 4]", wayward);
+  Background call(lab, {"run", "e.toml", "--jobs", "1"});
+  ASSERT_TRUE(eventually([&] { return lab.traced("hold") == 1; }));
+  {
+    const SQLite::Database database = host::open_for_reading(lab.path("results.db"));
+    SQLite::Statement unfinished(database, "SELECT * FROM runs");
+    unfinished.executeStep();
+    remove(lab.path("hold"));
+    ASSERT_TRUE(eventually([&] { return lab.traced("hold") == 4; }));
+  }
+  EXPECT_EQ(call.wait(), 0);
+  EXPECT_EQ(lab.rows("SELECT DISTINCT status FROM runs"), "done");
 }
 
 TEST(Workers, ACallTakesOverTheRunsOfOneThatDies) {
