@@ -24,7 +24,7 @@ std::optional<Dot> gain_dot(const Gain& gain) {
 }
 
 std::string gain_title(const Comparison& comparison) {
-  return fmt::format("test {} against {}, %", comparison.tested_metric,
+  return fmt::format("% gain in test {} over {}", comparison.tested_metric,
                      shortened(plotted_name(*comparison.baseline()), 90));
 }
 

@@ -68,7 +68,9 @@ std::vector<LinePanel> line_panels(const LinePlot& plot) {
   return panels;
 }
 
-double draw_line_legend(Canvas& canvas, double top, const LinePlot& plot, const LinePanel& first) {
+double draw_line_legend(Canvas& canvas, double top, const LinePlot& plot,
+                        const std::vector<LinePanel>& panels) {
+  const LinePanel& first = panels.front();
   Legend legend(canvas, top);
   const auto add = [&](const std::string& name, const Stroke& stroke) {
     const Spot sample = legend.add(name, 26);
@@ -79,12 +81,15 @@ double draw_line_legend(Canvas& canvas, double top, const LinePlot& plot, const 
     add(is_titled ? "the panel's sampler" : line->name, stroke);
   }
   if (plot.level) add(plot.level_name, level_stroke);
+  if (std::ranges::any_of(panels, &LinePanel::has_own_scale)) {
+    canvas.text(legend.add("own scale", 6), "*", Anchor::middle);
+  }
   return legend.bottom();
 }
 
 // Panels share one scale, but for those whose lines stray so far that they would flatten the rest.
 void set_heights(const LinePlot& plot, std::vector<LinePanel>& panels) {
-  std::vector<double> spans;
+  std::vector<LinePanel*> by_span;
   for (LinePanel& panel : panels) {
     if (plot.level) panel.up.include(*plot.level);
     for (const StrokedLine& stroked : panel.lines) {
@@ -93,16 +98,18 @@ void set_heights(const LinePlot& plot, std::vector<LinePanel>& panels) {
         panel.up.include(estimate.high);
       }
     }
-    spans.push_back(panel.up.span());
+    by_span.push_back(&panel);
   }
-  std::ranges::sort(spans);
-  const double widest_shared = 1.5 * spans[spans.size() / 2];
+  std::ranges::stable_sort(by_span, {}, [](const LinePanel* panel) { return panel->up.span(); });
   Extent shared;
-  for (LinePanel& panel : panels) {
-    panel.has_own_scale = panel.up.span() > widest_shared;
-    if (panel.has_own_scale) continue;
-    shared.include(panel.up.low);
-    shared.include(panel.up.high);
+  double widest = 0;
+  for (size_t index = 0; index < by_span.size(); ++index) {
+    Extent joined = shared;
+    joined.include(by_span[index]->up.low);
+    joined.include(by_span[index]->up.high);
+    if (index <= by_span.size() / 2) widest = 2 * joined.span();
+    by_span[index]->has_own_scale = joined.span() > widest;
+    if (!by_span[index]->has_own_scale) shared = joined;
   }
   for (LinePanel& panel : panels) {
     if (!panel.has_own_scale) panel.up = shared;
@@ -121,7 +128,7 @@ double draw_plot(Canvas& canvas, double top, const LinePlot& plot) {
   std::vector<LinePanel> panels = line_panels(plot);
   set_heights(plot, panels);
   const Extent across = extent_across(plot);
-  top = draw_line_legend(canvas, top, plot, panels.front());
+  top = draw_line_legend(canvas, top, plot, panels);
 
   constexpr double left = 62;
   constexpr double right = 10;
@@ -146,11 +153,11 @@ double draw_plot(Canvas& canvas, double top, const LinePlot& plot) {
     draw_x_grid(canvas, x, y.to(), y.from());
     if (!is_single) {
       canvas.text({start + panel_width / 2 - 10, ceiling - 9},
-                  shortened(panels[index].title, panel_width + 30), Anchor::middle);
+                  shortened(panels[index].title + (panels[index].has_own_scale ? " *" : ""),
+                            panel_width + 30),
+                  Anchor::middle);
     }
-    if (panels[index].has_own_scale) {
-      canvas.text({x.to(), (y.from() + y.to()) / 2}, "own scale", Anchor::end, Ink::muted);
-    }
+
     if (plot.level)
       canvas.line({{x.from(), y(*plot.level)}, {x.to(), y(*plot.level)}}, level_stroke);
     for (const StrokedLine& line : panels[index].lines) {

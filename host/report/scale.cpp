@@ -128,7 +128,7 @@ std::string Scale::titled(const std::string& title) const {
 }
 
 void draw_x_grid(Canvas& canvas, const Scale& x, double top, double bottom) {
-  for (const Tick& tick : x.ticks(std::clamp((x.to() - x.from()) / 8, 44.0, 60.0))) {
+  for (const Tick& tick : x.ticks(std::clamp((x.to() - x.from()) / 8, 38.0, 60.0))) {
     canvas.line({{tick.position, top}, {tick.position, bottom}}, {Ink::grid});
     canvas.text({tick.position, bottom + 11}, tick.label, Anchor::middle, Ink::muted);
   }
