@@ -64,7 +64,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   antipode_host host{};
   host.size = sizeof host;
   host.log = [](void* /*context*/, const char* /*line*/) {};
-  const antipode_setup setup{sizeof setup, &host, values.data(), nullptr, nullptr, nullptr};
+  antipode_setup setup{};
+  setup.size = sizeof setup;
+  setup.host = &host;
+  setup.values = values.data();
   void* instance = nullptr;
   if (plugin.create(&setup, &instance) != nullptr) return 0;
 
