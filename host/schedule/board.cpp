@@ -7,11 +7,14 @@
 
 namespace antipode::host {
 
-std::shared_ptr<Board> Board::create() {
+std::shared_ptr<Board> Board::create(uint32_t threads) {
   void* page =
       mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED) throw std::bad_alloc();
-  return {new (page) Board, [](Board* board) { munmap(board, sizeof(Board)); }};
+  std::shared_ptr<Board> board(new (page) Board,
+                               [](Board* mapped) { munmap(mapped, sizeof(Board)); });
+  board->threads = threads;
+  return board;
 }
 
 void Board::announce(std::string_view activity, uint64_t done, uint64_t total) {

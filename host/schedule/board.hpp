@@ -14,7 +14,7 @@ namespace antipode::host {
 // Memory that a worker and its parent share.
 class Board {
  public:
-  static std::shared_ptr<Board> create();
+  static std::shared_ptr<Board> create(uint32_t threads);
 
   // The parent's to write.
   std::atomic<uint32_t> threads = 1;

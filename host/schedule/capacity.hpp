@@ -9,8 +9,8 @@
 
 namespace antipode::host {
 
-// How many workers run at once, and with how many threads. One thread each gives the most runs an
-// hour, so a worker gets more only where cores would otherwise be idle.
+// How many workers run at once, and with how many threads. With one thread each no core waits for
+// another, so a worker gets more only where cores would otherwise be idle.
 struct Capacity {
   Allowance allowed;
   std::optional<uint32_t> jobs;  // as the user gave them

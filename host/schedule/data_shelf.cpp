@@ -42,7 +42,7 @@ const DataShelf::Entry& DataShelf::entry(const Plan& plan, const Cell& cell) {
   Entry entry{data, plan.timeout};
   read(entry);
   if (entry.failure.empty()) {
-    unpacked_ = unpack<Dataset>(entry.packed);
+    unpacked_ = unpack_dataset(entry.packed);
     entry.facts = facts_of(unpacked_);
   }
   if (kept_bytes_ + entry.packed.size() > shelf_bytes) std::string().swap(entry.packed);
@@ -59,9 +59,9 @@ const Dataset& DataShelf::dataset(const Entry& entry) {
   if (entry.packed.empty()) {
     Entry again{entry.data, entry.timeout};
     read(again);
-    if (again.failure.empty()) unpacked_ = unpack<Dataset>(again.packed);
+    if (again.failure.empty()) unpacked_ = unpack_dataset(again.packed);
   } else {
-    unpacked_ = unpack<Dataset>(entry.packed);
+    unpacked_ = unpack_dataset(entry.packed);
   }
   if (unpacked_.digest != entry.facts.digest) {
     throw InputError(fmt::format("data set '{}' has changed since this command began: repeat it",
@@ -74,7 +74,7 @@ const Dataset& DataShelf::dataset(const Entry& entry) {
 }
 
 void DataShelf::read(Entry& entry) {
-  const auto board = Board::create();
+  const auto board = Board::create(threads_);
   Child child([&] {
     Runtime runtime(threads_);
     board->follow(runtime);

@@ -6,10 +6,9 @@
 #include <deque>
 #include <list>
 
-#include "host/schedule/child.hpp"
-#include "host/schedule/packing.hpp"
 #include "host/schedule/progress.hpp"
 #include "host/schedule/recorder.hpp"
+#include "host/schedule/shift.hpp"
 #include "host/schedule/signals.hpp"
 
 namespace antipode::host {
@@ -17,23 +16,6 @@ namespace {
 
 // How long workers have to save themselves. Slurm kills a job 30 s after it has asked it to stop.
 constexpr double grace_seconds = 25;
-
-// A job that a worker has.
-struct Shift {
-  Shift(const Job& started, std::string run_name, std::shared_ptr<Board> shared, Console& console,
-        const std::function<std::string()>& work)
-      : job(started),
-        name(std::move(run_name)),
-        board(std::move(shared)),
-        log(console, name),
-        child(work) {}
-
-  const Job& job;
-  std::string name;
-  std::shared_ptr<Board> board;
-  ChildLog log;
-  Child child;
-};
 
 class Scheduler {
  public:
@@ -140,10 +122,7 @@ class Scheduler {
     }
     const Assignment assignment{identity_of(job), cell.run, shop_.shelf.dataset(*data), was_done,
                                 shop_.capacity.all_threads()};
-    const auto board = Board::create();
-    board->threads = threads;
-    shifts_.emplace_back(job, name_of(job), board, shop_.console,
-                         [&] { return pack(work_on(assignment, shop_.worker, *board)); });
+    shifts_.emplace_back(job, name_of(job), assignment, shop_.worker, threads, shop_.console);
   }
 
   void share_cores() {
@@ -168,27 +147,12 @@ class Scheduler {
 
   // Returns whether the worker has ended.
   bool attend(Shift& shift) {
-    shift.child.enforce(matrix_.plan.timeout);
-    const std::optional<ChildEnd> ending = shift.child.reap();
-    shift.log.add(shift.child.read_output());
-    if (!ending) return false;
-    const Board& board = *shift.board;
-    RunEnd end{.status = "failed",
-               .wall_s = shift.child.age(),
-               .peak_rss_mb = (ending->peak_bytes - board.inherited_bytes) / 1e6,
-               .threads = board.threads};
-    if (ending->how == ChildEnd::How::answered) {
-      end = unpack<RunEnd>(ending->text);
-    } else if (ending->how == ChildEnd::How::died && stopping()) {
-      end.status = "interrupted";
-    } else {
-      end.error = ending->text;
-    }
-    end.log = shift.log.finish();
+    std::optional<RunEnd> end = shift.attend(matrix_.plan.timeout, stopping());
+    if (!end) return false;
     double& peak = peak_bytes_[cell_of(shift.job).data];
-    peak = std::max(peak, end.peak_rss_mb * 1e6);
-    const double reached = end.status == "done" ? 1 : board.reached.load();
-    finish(shift.job, reached - board.resumed_at, std::move(end));
+    peak = std::max(peak, end->peak_rss_mb * 1e6);
+    const double reached = end->status == "done" ? 1 : shift.board->reached.load();
+    finish(shift.job, reached - shift.board->resumed_at, std::move(*end));
     return true;
   }
 

@@ -10,6 +10,7 @@
 #include "host/schedule/signals.hpp"
 #include "host/system/stopwatch.hpp"
 #include "host/train/run.hpp"
+#include "host/train/saved_fields.hpp"
 #include "host/train/trained_model.hpp"
 
 namespace antipode::host {
@@ -24,18 +25,13 @@ struct Spent {
   double peak_bytes = 0;
 };
 
-double bytes_of(const Dataset& dataset) {
-  size_t bytes = 0;
-  packing::walk(dataset, [&](const void* /*start*/, size_t length) { bytes += length; });
-  return static_cast<double>(bytes);
-}
-
 class Worker {
  public:
   Worker(const Assignment& assignment, const WorkerOptions& options, Board& board)
       : job_(assignment), options_(options), board_(board), runtime_(board.threads) {
     // Of its parent's memory, only the data set is the run's.
-    board_.inherited_bytes = std::max(0.0, peak_resident_bytes() - bytes_of(job_.dataset));
+    board_.inherited_bytes =
+        std::max(0.0, peak_resident_bytes() - static_cast<double>(packed_size(job_.dataset)));
     board_.follow(runtime_);
     // A step that is cut short cannot be saved, so only preparation is cancelled.
     runtime_.progress = [this, announce = runtime_.progress](auto... news) {
@@ -88,19 +84,23 @@ class Worker {
     const auto saved = options_.checkpoints.load(job_.identity);
     if (!saved) throw std::runtime_error("its checkpoint is damaged");
     std::string_view rest = *saved;
-    const auto instruction_set = unpack_front<std::string>(rest);
+    const Reader reader(reader_over(rest));
+    const auto instruction_set = read_sequence<std::string>(reader);
     if (instruction_set != kernels::instruction_set()) {
       throw std::runtime_error("its checkpoint was computed with " + instruction_set);
     }
-    const auto spent = unpack_front<Spent>(rest);
+    const auto spent = reader.read<Spent>();
     run_->resume(rest);
     before_ = spent;
     board_.resumed_at = share_done();
   }
 
   void save_checkpoint() {
-    const std::string content =
-        pack(std::string(kernels::instruction_set())) + pack(spent()) + run_->checkpoint();
+    std::string content;
+    const Writer writer(writer_into(content));
+    write_sequence(writer, std::string(kernels::instruction_set()));
+    writer.write(spent());
+    content += run_->checkpoint();
     try {
       options_.checkpoints.save(job_.identity, content);
     } catch (const std::system_error& error) {

@@ -19,11 +19,11 @@ sampler = [{plugin = "uniform"}]
 eval = {every = 1}
 """
 LASTFM_SIZED = """
-seeds = [1, 2, 3, 4]
+seeds = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]
 dataset = [{plugin = "synthetic", users = 1900, items = 4500, interactions = 53000}]
 model = [{plugin = "lightgcn"}]
 sampler = [{plugin = "uniform"}]
-train = {epochs = 30}
+train = {epochs = 20}
 """
 
 
