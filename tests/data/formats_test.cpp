@@ -106,7 +106,7 @@ TEST_F(Formats, AFileThatUnpacksWithoutEndIsStopped) {
 TEST_F(Formats, AdjacencyLists) {
   EXPECT_EQ(pairs(file("0 1 2\n1 \n2 0\r\n", "adjacency")), "0:1 0:2 2:0");
   EXPECT_THAT(log, HasSubstr("users with no item: 1, from line 2"));
-  EXPECT_EQ(pairs(file("user items\nu: a b\nv\ta,c\n", "adjacency")), "u:a u:b v:a v:c");
+  EXPECT_EQ(pairs(file("user items\nu: a b\nv\t\"[a, c]\"\n", "adjacency")), "u:a u:b v:a v:c");
   const std::string counted = "2 7 8\n0\n1 7\n";
   EXPECT_THAT(refusal(file(counted, "adjacency")), ContainsRegex("in:1: .*first = \"count\""));
   EXPECT_EQ(pairs(file(counted, "adjacency", {{"first", text("count")}})), "0:7 0:8 2:7");

@@ -89,6 +89,8 @@ TEST_F(Table, IdsAreBytes) {
 TEST_F(Table, DoubtsAndFaultsNameTheLineAndTheWayOut) {
   std::string names = "person,thing\n";
   for (char letter = 'a'; letter <= 'z'; ++letter) names += fmt::format("{0}{0},x\n", letter);
+  std::string numbered;
+  for (int row = 0; row < 30; ++row) numbered += fmt::format("{0},{1},{0}\n", row, row / 5);
   std::string late_header;
   for (int row = 0; row < 300; ++row) late_header += fmt::format("{},1\n", row);
   for (const auto& [content, expected, settings] : std::vector<TableCase>{
@@ -114,6 +116,12 @@ TEST_F(Table, DoubtsAndFaultsNameTheLineAndTheWayOut) {
            {"user,item,rating\n1,2,4\n3,,4\n", "in:3: the row has no item"},
            {"user,item\n1,2\nTotal,2\n", "in:3: .*row of sums"},
            {"0001713353,A1C6M8LCIX4M6M,5.0\n", "in:1: .*user = \"2\""},
+           {"0,7,8,4.5,964982703\n", "in:1: there are more numbers.*`item`"},
+           {numbered, "in:1: column 1 seems to number the rows"},
+           {"0\t1 2\n1\t5\n2\t1 2 3\n", "in:1: the items are lists.*adjacency"},
+           {"%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 5\n",
+            "in:1: .*matrix_market"},
+           {"{\"user\": 1, \"item\": 2}\n", "in:1: .*jsonl"},
            {"1;2\n1;1.269\n", "in:2: .*spreadsheet"},
            {"user,item\n1,2\nNA,3\n", "in:3: .*missing value"},
            {"user,item\n1,9.78014E+12\n", "in:2: .*spreadsheet"},

@@ -24,9 +24,8 @@ class Doubts {
     }
     counted_ += starts_with_count(words) ? 1 : 0;
     if (words.size() != width_) width_ = 0;
-    constexpr size_t most_remembered = 10000;
-    if (width_ != 0 && users_.size() < most_remembered) {
-      repeats_ = !users_.emplace(words.front()).second || repeats_;
+    if (words.size() > 2 && users_.size() + repeats_ < most_remembered) {
+      repeats_ += users_.emplace(words.front()).second ? 0 : 1;
     }
     if (!has_digit(words.front())) {
       ++wordy_;
@@ -41,11 +40,10 @@ class Doubts {
       lines.fail(R"(the lines start with the number of items that follow, as CiteULike's do. Set )"
                  R"(first = "count" or, if those numbers are user ids, first = "user")");
     }
-    if (repeats_ && (width_ == 3 || width_ == 4)) {
-      lines.fail(fmt::format(
-          R"(each line has {} fields and users repeat, as in a table of ratings. Set )"
-          R"(plugin = "table" or, if all but the first field are items, first = "user")",
-          width_));
+    if (repeats_ > 0 && (width_ != 0 || repeats_ >= users_.size())) {
+      lines.fail(
+          R"(users repeat from line to line, as in a table of ratings. Set plugin = "table" )"
+          R"(or, if all but the first field are items, first = "user")");
     }
     if (wordy_ > 0 && wordy_ == last_wordy_list_ && 2 * wordy_ < lists_) {
       lines.fail(fmt::format(
@@ -56,12 +54,14 @@ class Doubts {
   }
 
  private:
+  static constexpr size_t most_remembered = 10000;
+
   uint64_t lists_ = 0;
   uint64_t first_line_ = 0;
   uint64_t counted_ = 0;
   size_t width_ = 0;  // of every line, or 0
   std::set<std::string> users_;
-  bool repeats_ = false;
+  size_t repeats_ = 0;
   uint64_t wordy_ = 0;  // user ids with no digit
   uint64_t last_wordy_list_ = 0;
   uint64_t last_wordy_line_ = 0;
@@ -84,11 +84,12 @@ class AdjacencyDataset {
 
   void parse(const std::string& name, const Reader& bytes, const RecordSink& sink) const {
     Lines lines(name, bytes, host_, skip_);
+    lines.require_plain_rows();
     Doubts doubts;
     Words words;
     uint64_t lists = 0;
     while (const auto line = lines.next()) {
-      split_words(*line, words, ",;");
+      split_words(*line, words, "[,;]\"");
       if (words.empty() || is_comment(*line) || is_header(words)) {
         lines.tally("comments, headers and rows of bare separators");
         continue;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "plugins/datasets/table/fields.hpp"
+#include "plugins/datasets/table/lookalikes.hpp"
 
 namespace antipode {
 namespace {
@@ -69,25 +70,6 @@ void check_lines_above(const Sample& sample, size_t first, const Layout& layout,
   }
 }
 
-// Well-known files with no header whose first columns are not the user and the item.
-void check_default_order(const Sample& sample, size_t first, const ValueReader& values,
-                         const Lines& lines) {
-  for (const size_t column : {0, 1}) {
-    if (!sample.all_cells(first, column, [&](auto& cell) { return values.is_date(cell); }))
-      continue;
-    lines.fail(fmt::format(
-        R"(column {} holds dates, not ids. Set `user` and `item` to positions such as "3")",
-        column + 1));
-  }
-  constexpr size_t asin_length = 10;
-  const auto is_asin = [](const std::string& id) { return id.size() == asin_length; };
-  const auto is_reviewer = [](const std::string& id) { return id.starts_with('A'); };
-  if (sample.all_cells(first, 0, is_asin) && sample.all_cells(first, 1, is_reviewer)) {
-    lines.fail(R"(this looks like Amazon's ratings, which have the item first. Set user = "2" and )"
-               R"(item = "1" or, if it is not, item = "2")");
-  }
-}
-
 // With no names to go by: user, item, rating and time, as far as the cells agree.
 void guess_rating_and_time(const Sample& sample, size_t first, const TableSettings& settings,
                            const ValueReader& values, Layout& layout) {
@@ -99,15 +81,14 @@ void guess_rating_and_time(const Sample& sample, size_t first, const TableSettin
     }
     // One wrong cell must be reported, not hide its whole column.
     ptrdiff_t votes = 0;
-    sample.all_cells(first, column, [&](const std::string& cell) {
+    for (const std::string_view cell : sample.cells(first, column)) {
       if (!is_missing(cell)) votes += fits(cell) ? 1 : -1;
-      return true;
-    });
+    }
     if (votes > 0) columns[role] = column;
   };
   constexpr double earliest_epoch_time = 1e8;  // in 1973
   for (size_t column = 0; column < layout.most_width; ++column) {
-    offer(time_role, column, [&](const std::string& cell) {
+    offer(time_role, column, [&](std::string_view cell) {
       return values.is_date(cell) || plain_number(cell).value_or(0) >= earliest_epoch_time;
     });
   }
@@ -174,6 +155,8 @@ Layout find_layout(const Sample& sample, const TableSettings& settings, const Va
         !settings.exact_ids && sample.all_cells(first_data, column, float_as_integer);
     layout.least_width = std::max(layout.least_width, column + 1);
   }
+  if (!settings.exact_ids)
+    check_single_items(sample.cells(first_data, *layout.columns[item_role]), lines);
   check_lines_above(sample, first, layout, lines);
   return layout;
 }

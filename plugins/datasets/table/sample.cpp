@@ -64,12 +64,20 @@ bool is_rival(const Sample& other, const Sample& chosen) {
          std::ranges::all_of(
              other.rows,
              [&](const SampleRow& row) { return row.cells.size() == other.usual_width; }) &&
-         chosen.all_cells(0, 0, [&](const std::string& user) {
+         chosen.all_cells(0, 0, [&](std::string_view user) {
            return user.find(other.separator) != std::string::npos;
          });
 }
 
 }  // namespace
+
+Words Sample::cells(size_t first, size_t column) const {
+  Words found;
+  for (const SampleRow& row : std::span(rows).subspan(first)) {
+    if (row.cells.size() == usual_width && column < usual_width) found.push_back(row.cells[column]);
+  }
+  return found;
+}
 
 Sample take_sample(Lines& lines, const TableSettings& settings) {
   SampleLines first = lines.sample();

@@ -35,17 +35,14 @@ struct Sample {
   size_t usual_width = 0;
   std::optional<size_t> header;  // the first row with names for both the user and the item
 
-  // Whether rows from `first` on have the usual width, and `test` holds for their cell in `column`.
+  // A column's cells in the rows from `first` on that have the usual width.
+  std::vector<std::string_view> cells(size_t first, size_t column) const;
+
+  // Whether there are such cells, and all pass.
   template <class Test>
   bool all_cells(size_t first, size_t column, Test test) const {
-    bool any = false;
-    for (size_t row = first; row < rows.size(); ++row) {
-      const auto& cells = rows[row].cells;
-      if (cells.size() != usual_width || column >= cells.size()) continue;
-      if (!test(cells[column])) return false;
-      any = true;
-    }
-    return any;
+    const auto tested = cells(first, column);
+    return !tested.empty() && std::all_of(tested.begin(), tested.end(), test);
   }
 };
 

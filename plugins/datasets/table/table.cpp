@@ -32,6 +32,7 @@ class TableDataset {
 
   void parse(const std::string& name, const Reader& bytes, const RecordSink& sink) const {
     Lines lines(name, bytes, host_, skip_);
+    lines.require_plain_rows();
     const Sample sample = take_sample(lines, settings_);
     if (sample.rows.empty()) return;
     const Layout layout = find_layout(sample, settings_, values_, lines);

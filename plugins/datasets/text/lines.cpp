@@ -19,6 +19,7 @@ Lines::Lines(std::string name, const Reader& bytes, const Host& host, uint64_t s
 const std::deque<Lines::Line>& Lines::sample() {
   constexpr size_t most_lines = 200;
   constexpr size_t most_bytes = size_t{1} << 20U;
+  if (!sample_.empty()) return sample_;
   for (size_t size = 0; sample_.size() < most_lines && size < most_bytes;) {
     const auto line = read_filled_line();
     if (!line) break;
@@ -26,6 +27,16 @@ const std::deque<Lines::Line>& Lines::sample() {
     size += line->size();
   }
   return sample_;
+}
+
+void Lines::require_plain_rows() {
+  if (sample().empty()) return;
+  const std::string first = lower_case(sample_.front().text);
+  point_at(sample_.front().number);
+  if (first.starts_with("%%matrixmarket")) fail(R"(for this file, set plugin = "matrix_market")");
+  if (first.starts_with("{\"") || first.starts_with("[{")) {
+    fail(R"(this is JSON. Set plugin = "jsonl")");
+  }
 }
 
 std::optional<std::string_view> Lines::next() {

@@ -31,6 +31,9 @@ class Lines {
   // The first lines, which `next` still returns afterwards.
   const std::deque<Line>& sample();
 
+  // Fails if the first line is JSON or Matrix Market, which could pass for rows of ids.
+  void require_plain_rows();
+
   // The text is good until the next call.
   std::optional<std::string_view> next();
 
