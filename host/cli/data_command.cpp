@@ -1,37 +1,22 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 
 #include "host/audit/audit.hpp"
 #include "host/audit/split_export.hpp"
 #include "host/cli/command.hpp"
+#include "host/cli/foreground.hpp"
 #include "host/experiment/plan.hpp"
-#include "host/report/escape.hpp"
 
 namespace antipode::host {
 namespace {
-
-void report_to_standard_error(Runtime& runtime) {
-  runtime.log = [](std::string_view line) {
-    fmt::print(stderr, "{}\n", report::printable(std::string(line)));
-  };
-  if (isatty(STDERR_FILENO) == 0) return;
-  runtime.progress = [](std::string_view activity, uint64_t done, uint64_t total) {
-    const bool under_way = done < total;
-    fmt::print(stderr, "\033[K{}\r",
-               under_way ? fmt::format("{}: {}%", activity, 100 * done / total) : "");
-    return true;
-  };
-}
 
 int audit_data(const Arguments& arguments) {
   const bool json = arguments.choice("format", {"text", "json"}) == "json";
   const Registry registry = arguments.registry();
   const Plan plan = make_plan(
       read_experiment(arguments.operands().front(), arguments.all(set_option.name)), registry);
-  Runtime runtime(arguments.threads().value_or(available_cores()));
-  report_to_standard_error(runtime);
+  const ForegroundRuntime runtime(arguments);
 
   std::vector<std::string> labels(plan.data.size());
   std::ranges::transform(plan.data, labels.begin(), &PlannedData::label);
@@ -62,7 +47,7 @@ const CommandRegistration data_command(
      {{"format", "FORMAT", "text (default) or json"},
       {"export", "DIR", "Writes each split to DIR/LABEL, for LightGCN-PyTorch and RecBole"},
       set_option,
-      {"threads", "N", "Threads to use (default: all cores)"},
+      foreground_threads_option,
       plugins_option},
      {"data experiments/quickstart.toml", "data mine.toml --set dataset.core=10 --format json",
       "data mine.toml --export splits"},

@@ -1,6 +1,11 @@
 #include "host/data/dataset.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <numeric>
+
+#include "host/system/input_error.hpp"
 
 namespace antipode::host {
 
@@ -23,6 +28,16 @@ Graph Dataset::graph() const {
   return Graph({sizeof(antipode_graph), static_cast<uint32_t>(train.size()),
                 static_cast<uint32_t>(train_by_item.size()), train.offsets.data(),
                 train.values.data(), train_by_item.offsets.data(), train_by_item.values.data()});
+}
+
+User find_user(const Dataset& dataset, const std::string& id) {
+  const auto user = std::ranges::find(dataset.user_ids, id);
+  if (user == dataset.user_ids.end()) {
+    throw InputError(
+        fmt::format("user '{}' has no training pair in this data, whose ids look like '{}'", id,
+                    dataset.user_ids.front()));
+  }
+  return static_cast<User>(user - dataset.user_ids.begin());
 }
 
 }  // namespace antipode::host

@@ -51,4 +51,7 @@ struct Dataset {
   Graph graph() const;
 };
 
+// Throws InputError for an id with no training pair.
+User find_user(const Dataset& dataset, const std::string& id);
+
 }  // namespace antipode::host

@@ -83,13 +83,7 @@ FinishedRun::FinishedRun(const std::filesystem::path& database, const std::strin
 
 void FinishedRun::print_recommendations(const std::string& user_id, uint32_t count,
                                         const std::string& format) const {
-  const auto user = std::ranges::find(dataset_.user_ids, user_id);
-  if (user == dataset_.user_ids.end()) {
-    throw InputError(
-        fmt::format("user '{}' has no training pair in this run's data, whose ids look like '{}'",
-                    user_id, dataset_.user_ids.front()));
-  }
-  const auto list = model_->recommend(static_cast<User>(user - dataset_.user_ids.begin()), count);
+  const auto list = model_->recommend(find_user(dataset_, user_id), count);
   RowPrinter printer(format, {"rank", "item", "score"});
   int64_t rank = 0;
   for (const auto [item, score] : list)

@@ -22,12 +22,6 @@ void flatten(const nlohmann::json& value, const std::string& key, Params& params
   }
 }
 
-Params flattened(const char* json) {
-  Params params;
-  flatten(nlohmann::json::parse(json), "", params);
-  return params;
-}
-
 template <class... Values>
 SQLite::Statement& restarted(SQLite::Statement& query, const Values&... values) {
   query.reset();
@@ -42,6 +36,12 @@ ScoresByName scores_by_name(SQLite::Statement& query) {
 }
 
 }  // namespace
+
+Params flattened(const char* json) {
+  Params params;
+  flatten(nlohmann::json::parse(json), "", params);
+  return params;
+}
 
 struct Records::Connection {
   explicit Connection(const std::filesystem::path& path) : database(open_for_reading(path)) {}

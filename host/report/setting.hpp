@@ -9,6 +9,8 @@ namespace antipode::host::report {
 
 // Resolved settings by their dotted keys, such as model.layers.
 using Params = std::map<std::string, std::string>;
+Params flattened(const char* json);
+
 using ScoresByName = std::map<std::string, double>;
 
 // Where a run was made, and with what.
