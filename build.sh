@@ -11,9 +11,9 @@ packages=(
   libboost-dev libboost-program-options-dev libeigen3-dev libtomlplusplus-dev
   libsqlite3-dev libsqlitecpp-dev libhwy-dev libtbb-dev librandom123-dev libxxhash-dev
   libfmt-dev nlohmann-json3-dev libkainjow-mustache-dev
-  libcsv-dev libarchive-dev zlib1g-dev libcurl4-openssl-dev libssl-dev
+  libcsv-dev libarchive-dev zlib1g-dev libcurl4-openssl-dev libssl-dev python3-dev python3-numpy
 )
-test_packages=(libgtest-dev libgmock-dev)
+test_packages=(libgtest-dev libgmock-dev make)
 
 install_missing() {
   if ! command -v apt-get >/dev/null; then

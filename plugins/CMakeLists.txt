@@ -9,6 +9,7 @@ function(antipode_ship_plugin)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${ANTIPODE_PLUGIN_DIR})
   add_dependencies(shipped_plugins ${name})
+  install(TARGETS ${name} DESTINATION lib/antipode/plugins)
 endfunction()
 
 antipode_add_folders(*/*)

@@ -81,7 +81,10 @@ class OwnRanker final : public Ranker {
 
 std::unique_ptr<Ranker> make_ranker(const Instance& model, const Graph& graph,
                                     const ThreadPool& pool) {
-  if (model.plugin().can(ANTIPODE_TOP_K)) return std::make_unique<OwnRanker>(model, graph);
+  const auto* own = model.table<antipode_top_k>(ANTIPODE_TOP_K);
+  if (own != nullptr && (own->offered == nullptr || own->offered(model.handle()) != 0)) {
+    return std::make_unique<OwnRanker>(model, graph);
+  }
   if (model.plugin().can(ANTIPODE_SCORE_ALL))
     return std::make_unique<ScoreRanker>(model, graph, pool);
   return std::make_unique<EmbeddingRanker>(ModelView(model.handle(), model.plugin().abi->abilities),

@@ -69,6 +69,10 @@ antipode_value Instance::lend(const std::string& name, const Value& value,
   } else if (const auto* text = std::get_if<std::string>(&value.held)) {
     lent.text = texts_.emplace_back(*text).c_str();
   } else if (const auto* file = std::get_if<FileValue>(&value.held)) {
+    if (file_digest(file->path) != file->digest) {
+      fail(fmt::format("{} has changed since the run was planned: run the command again",
+                       file->path.string()));
+    }
     lent.text = texts_.emplace_back(file->path).c_str();
   } else if (const auto* elements = std::get_if<std::vector<Value>>(&value.held)) {
     std::vector<antipode_value>& list = lists_.emplace_back();

@@ -67,7 +67,8 @@ Plugin load_plugin(const fs::path& library) {
   }
 }
 
-Registry::Registry(const std::vector<fs::path>& folders) {
+Registry::Registry(const std::vector<fs::path>& folders, std::deque<Plugin> first)
+    : plugins_(std::move(first)) {
   for (const fs::path& folder : folders) {
     std::error_code missing;
     std::set<fs::path> libraries;

@@ -20,7 +20,8 @@ Plugin load_plugin(const std::filesystem::path& library);
 // The plugins of some folders. Of two with one kind and name, the first found is used.
 class Registry {
  public:
-  explicit Registry(const std::vector<std::filesystem::path>& folders);
+  explicit Registry(const std::vector<std::filesystem::path>& folders,
+                    std::deque<Plugin> first = {});
 
   const std::deque<Plugin>& plugins() const { return plugins_; }
   const Plugin* find(Kind kind, std::string_view name) const;

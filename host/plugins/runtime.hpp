@@ -32,6 +32,7 @@ struct Runtime {
   explicit Runtime(uint32_t threads) : pool(threads) {}
 
   ThreadPool pool;
+  uint64_t worker = 0;  // see antipode_host
   Limits limits = Limits::from_environment();
   std::function<void(std::string_view line)> log = [](std::string_view) {};
   // Returns whether to go on.

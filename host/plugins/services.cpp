@@ -20,6 +20,7 @@ Services::Services(const Runtime& runtime, uint64_t seed, std::string cache_scop
       cache_scope_(std::move(cache_scope)),
       abi_{.size = sizeof abi_,
            .threads = runtime.pool.threads(),
+           .worker = runtime.worker,
            .seed = seed,
            .memory_budget = runtime.limits.sampler_bytes,
            .context = this,
@@ -58,7 +59,13 @@ const void* Services::cached(const char* key, uint64_t length, antipode_cache_fi
                              void* closure) {
   mapped_.push_back(open_cache_entry(
       runtime_.limits, Digest().add(cache_scope_).add(key).hex(), length,
-      [&](std::byte* bytes) { runtime_.filling_cache([&] { throw_if(fill(closure, bytes)); }); },
+      [&](std::byte* bytes) {
+        runtime_.filling_cache([&] {
+          abi_.threads = runtime_.pool.threads();
+          throw_if(fill(closure, bytes));
+        });
+        abi_.threads = runtime_.pool.threads();
+      },
       [&] { progress("waiting for another run to fill the cache", 0, 1); }));
   return mapped_.back().get();
 }

@@ -7,13 +7,14 @@
 
 namespace antipode::host {
 
-std::shared_ptr<Board> Board::create(uint32_t threads) {
+std::shared_ptr<Board> Board::create(uint32_t threads, uint64_t worker) {
   void* page =
       mmap(nullptr, sizeof(Board), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (page == MAP_FAILED) throw std::bad_alloc();
   std::shared_ptr<Board> board(new (page) Board,
                                [](Board* mapped) { munmap(mapped, sizeof(Board)); });
   board->threads = threads;
+  board->worker = worker;
   return board;
 }
 
@@ -35,6 +36,7 @@ std::string Board::activity() const {
 }
 
 void Board::follow(Runtime& runtime) {
+  runtime.worker = worker;
   runtime.log = [](std::string_view line) { fmt::print(stderr, "{}\n", line); };
   runtime.progress = [this](std::string_view activity, uint64_t done, uint64_t total) {
     announce(activity, done, total);

@@ -14,10 +14,11 @@ namespace antipode::host {
 // Memory that a worker and its parent share.
 class Board {
  public:
-  static std::shared_ptr<Board> create(uint32_t threads);
+  static std::shared_ptr<Board> create(uint32_t threads, uint64_t worker = 0);
 
   // The parent's to write.
   std::atomic<uint32_t> threads = 1;
+  std::atomic<uint64_t> worker = 0;  // see antipode_host
 
   // The worker's to write.
   std::atomic<double> inherited_bytes = 0;  // resident when it was forked

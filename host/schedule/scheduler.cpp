@@ -122,7 +122,11 @@ class Scheduler {
     }
     const Assignment assignment{identity_of(job), cell.run, shop_.shelf.dataset(*data), was_done,
                                 shop_.capacity.all_threads()};
-    shifts_.emplace_back(job, name_of(job), assignment, shop_.worker, threads, shop_.console);
+    uint64_t number = 0;
+    const auto has_number = [&](const Shift& shift) { return shift.board->worker == number; };
+    while (std::ranges::any_of(shifts_, has_number)) ++number;
+    shifts_.emplace_back(job, name_of(job), assignment, shop_.worker,
+                         Board::create(threads, number), shop_.console);
   }
 
   void share_cores() {

@@ -5,10 +5,10 @@
 namespace antipode::host {
 
 Shift::Shift(const Job& started, std::string run_name, const Assignment& assignment,
-             const WorkerOptions& options, uint32_t threads, Console& console)
+             const WorkerOptions& options, std::shared_ptr<Board> shared, Console& console)
     : job(started),
       name(std::move(run_name)),
-      board(Board::create(threads)),
+      board(std::move(shared)),
       log(console, name),
       child([&] { return pack(work_on(assignment, options, *board)); }) {}
 

@@ -15,7 +15,7 @@ namespace antipode::host {
 struct Shift {
   // Forks the worker.
   Shift(const Job& started, std::string run_name, const Assignment& assignment,
-        const WorkerOptions& options, uint32_t threads, Console& console);
+        const WorkerOptions& options, std::shared_ptr<Board> shared, Console& console);
 
   // Passes on its output and enforces the timeout. Returns its end, once it has come. A worker that
   // dies while the call is `stopping` counts as interrupted.

@@ -11,6 +11,7 @@
  *  - Threads. The host makes one call at a time on an instance. A plugin that wants more threads
  *    uses `parallel_for`, and its results must not depend on their number.
  *  - Arrays are dense and row-major. Text is NUL-terminated unless it comes with a length.
+ *  - Linux on 64-bit, little-endian processors, with the platform's C calling convention.
  *  - Users and items are numbered from 0. A node is a user's number, or `users` plus an item's.
  */
 #ifndef ANTIPODE_ABI_H
@@ -37,12 +38,16 @@ typedef antipode_error (*antipode_cache_fill)(void* closure, void* bytes);
 /* Any thread may call these, except `cached`. */
 typedef struct antipode_host {
   uint32_t size;
-  uint32_t threads;
+  uint32_t threads; /* a hint for sharing out work; it may change during a run */
+  /* Runs that are under way on one machine for one command have different numbers, the lowest
+   * free ones from 0. It is for choosing a device, and must not change results. */
+  uint64_t worker;
   uint64_t seed;
   /* Bytes that a sampler may hold, beside what `cached` maps. It must not change results. */
   uint64_t memory_budget;
   void* context;
-  /* Runs `task` for each index below `count`, and returns when all have ended. */
+  /* Runs `task` for each index below `count`, in any order, and returns when all have ended. After
+   * a task's error, which it returns, others may be left out. Calls may nest. */
   antipode_error (*parallel_for)(void* context, uint64_t count, antipode_task task, void* closure);
   /* Names a random stream. */
   uint64_t (*stream_key)(uint64_t seed, const char* purpose);
@@ -169,6 +174,8 @@ enum {
 };
 typedef struct antipode_state {
   uint32_t size;
+  /* Between steps. `load` comes before an instance's first step, and reads all that `save` wrote.
+   */
   antipode_error (*save)(void* instance, uint32_t scope, const antipode_writer* writer);
   antipode_error (*load)(void* instance, uint32_t scope, const antipode_reader* reader);
 } antipode_state;
@@ -189,7 +196,8 @@ typedef struct antipode_record_sink {
   antipode_error (*add)(void* context, const antipode_record* records, uint64_t count);
 } antipode_record_sink;
 
-/* A data set has one of these two. Both use `antipode_records`. */
+/* A data set has one of these two. Both use `antipode_records`. `read` is called once for each
+ * file, and calls the reader and the sink from one thread at a time. */
 #define ANTIPODE_PARSE "antipode.parse"
 #define ANTIPODE_GENERATE "antipode.generate"
 typedef struct antipode_records {
@@ -311,6 +319,8 @@ typedef struct antipode_top_k {
    * pairs: best first, ties by item number, and NO_ITEM once there are no more. */
   antipode_error (*top_k)(void* instance, const uint32_t* users, uint64_t count, uint32_t k,
                           uint32_t* items, float* scores);
+  /* NULL means yes. An instance that returns 0 is ranked with its next ability. */
+  uint32_t (*offered)(void* instance);
 } antipode_top_k;
 
 /* ---- The plugin ---------------------------------------------------------------------------- */
@@ -326,6 +336,7 @@ typedef struct antipode_plugin {
   const antipode_parameter* const* parameters; /* ends with NULL */
   const antipode_ability* abilities;           /* ends with a NULL name */
   const char* const* needs;                    /* abilities of the model; ends with NULL */
+  /* After an error, `destroy` is not called. */
   antipode_error (*create)(const antipode_setup* setup, void** instance);
   void (*destroy)(void* instance);
 } antipode_plugin;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "antipode/abi.h"
 #include "antipode/error.hpp"
@@ -44,6 +45,16 @@ class Reader {
     const auto bytes = std::as_writable_bytes(std::span(values));
     if (read_some(bytes.data(), bytes.size()) != bytes.size())
       throw Error("saved state is cut off");
+  }
+  std::string read_rest() const {
+    constexpr size_t chunk = 1U << 16U;
+    std::string rest;
+    for (size_t length = chunk; length == chunk;) {
+      rest.resize(rest.size() + chunk);
+      length = read_some(&rest[rest.size() - chunk], chunk);
+      rest.resize(rest.size() - chunk + length);
+    }
+    return rest;
   }
   template <class T>
   T read() const {

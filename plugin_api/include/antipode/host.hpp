@@ -16,6 +16,7 @@ class Host {
   explicit Host(const antipode_host& host) : host_(&host) {}
 
   uint32_t threads() const { return host_->threads; }
+  uint64_t worker() const { return host_->worker; }
   uint64_t memory_budget() const { return host_->memory_budget; }
 
   Stream stream(const char* purpose) const { return stream(purpose, host_->seed); }

@@ -4,6 +4,7 @@
 #include <Eigen/Core>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "antipode/abi.h"
 
@@ -18,6 +19,11 @@ inline MatrixMap map_rows(float* values, size_t rows, size_t columns) {
 }
 inline ConstMatrixMap map_rows(const float* values, size_t rows, size_t columns) {
   return {values, static_cast<Eigen::Index>(rows), static_cast<Eigen::Index>(columns)};
+}
+
+template <class Rows>
+auto values_of(Rows& rows) {
+  return std::span(rows.data(), static_cast<size_t>(rows.size()));
 }
 
 using Shape = antipode_shape;

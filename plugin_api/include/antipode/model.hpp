@@ -6,6 +6,7 @@
 //   SCORE       void score(int32_t layer, span<const User>, span<const Item>, MatrixMap scores);
 //   SCORE_ALL   void score_all(span<const User>, float* scores);
 //   TOP_K       void top_k(span<const User>, span<Item> items, MatrixMap scores);
+//               and, if only some instances can, bool offers_top_k() noexcept;
 //   STATE       void save(Scope, const Writer&);  void load(Scope, const Reader&);
 //   WEIGHTED_NEGATIVES  static constexpr bool takes_weighted_negatives = true;
 //   SHARED_NEGATIVES    static constexpr bool takes_shared_negatives = true;
@@ -87,11 +88,16 @@ void add_scoring_abilities(Abilities& abilities) {
   }
   if constexpr (requires { &T::top_k; }) {
     static constexpr antipode_top_k table{
-        sizeof table, [](void* instance, const User* users, uint64_t count, uint32_t k, Item* items,
-                         float* scores) {
+        sizeof table,
+        [](void* instance, const User* users, uint64_t count, uint32_t k, Item* items,
+           float* scores) {
           return guarded([&] {
             self<T>(instance).top_k({users, count}, {items, count * k}, map_rows(scores, count, k));
           });
+        },
+        []([[maybe_unused]] void* instance) -> uint32_t {
+          if constexpr (requires { &T::offers_top_k; }) return self<T>(instance).offers_top_k();
+          return 1;
         }};
     abilities.push_back({ANTIPODE_TOP_K, &table});
   }

@@ -1,0 +1,12 @@
+pkg_check_modules(Highway REQUIRED IMPORTED_TARGET GLOBAL libhwy)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(antipode_kernels STATIC ${sources})
+add_library(Antipode::kernels ALIAS antipode_kernels)
+set_target_properties(antipode_kernels PROPERTIES EXPORT_NAME kernels)
+target_link_libraries(antipode_kernels PUBLIC Antipode::sdk PkgConfig::Highway)
+target_include_directories(antipode_kernels PRIVATE ..)
+# The kernels keep arrays of vectors, which targets with a run-time vector length cannot.
+target_compile_definitions(antipode_kernels PUBLIC
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+antipode_simd_sources(simd.cpp)

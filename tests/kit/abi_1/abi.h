@@ -1,0 +1,351 @@
+/* The binary interface between the Antipode host and its plugins.
+ *
+ * A plugin is a shared library that exports one symbol, `antipode_plugin_entry`.
+ *
+ * Rules that hold unless a declaration says otherwise:
+ *  - Growth. A struct that starts with `size` grows by appending; its writer sets `size` to
+ *    sizeof, and its reader touches no field past it. The other structs never change.
+ *  - Lifetime. The caller owns each pointer that it passes, for the length of the call. All that
+ *    `antipode_setup` reaches lives until `destroy`, and all that `antipode_plugin` reaches lives
+ *    as long as the process.
+ *  - Threads. The host makes one call at a time on an instance. A plugin that wants more threads
+ *    uses `parallel_for`, and its results must not depend on their number.
+ *  - Arrays are dense and row-major. Text is NUL-terminated unless it comes with a length.
+ *  - Linux on 64-bit, little-endian processors, with the platform's C calling convention.
+ *  - Users and items are numbered from 0. A node is a user's number, or `users` plus an item's.
+ */
+#ifndef ANTIPODE_ABI_H
+#define ANTIPODE_ABI_H
+
+/* NOLINTBEGIN(modernize-*,readability-identifier-naming): this header is C. */
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ANTIPODE_ABI_VERSION 1
+
+/* NULL on success. Otherwise a message that the callee owns, valid until the same thread next
+ * calls that callee. */
+typedef const char* antipode_error;
+
+/* ---- What the host lends ------------------------------------------------------------------- */
+
+typedef antipode_error (*antipode_task)(void* closure, uint64_t index);
+typedef antipode_error (*antipode_cache_fill)(void* closure, void* bytes);
+
+/* Any thread may call these, except `cached`. */
+typedef struct antipode_host {
+  uint32_t size;
+  uint32_t threads; /* a hint for sharing out work; it may change during a run */
+  /* Runs that are under way on one machine for one command have different numbers, the lowest
+   * free ones from 0. It is for choosing a device, and must not change results. */
+  uint64_t worker;
+  uint64_t seed;
+  /* Bytes that a sampler may hold, beside what `cached` maps. It must not change results. */
+  uint64_t memory_budget;
+  void* context;
+  /* Runs `task` for each index below `count`, in any order, and returns when all have ended. After
+   * a task's error, which it returns, others may be left out. Calls may nest. */
+  antipode_error (*parallel_for)(void* context, uint64_t count, antipode_task task, void* closure);
+  /* Names a random stream. */
+  uint64_t (*stream_key)(uint64_t seed, const char* purpose);
+  /* Writes 4 * `blocks` words, from block `first` on, of the endless sequence that the stream has
+   * at `position`. A pure function of its arguments. */
+  void (*random_words)(uint64_t key, uint64_t position, uint64_t first, uint64_t blocks,
+                       uint32_t* words);
+  void (*log)(void* context, const char* line);
+  /* Reports on long work. An error means that the run is cancelled: stop, and return it. */
+  antipode_error (*progress)(void* context, const char* activity, uint64_t done, uint64_t total);
+  /* Sets `*bytes` to `length` read-only, page-aligned bytes that live until `destroy`. They are
+   * shared by all runs with this plugin binary, training graph and `key`; `fill` writes them,
+   * over zeros, if nobody has. Sets NULL, without calling `fill`, if the cache has no room. */
+  antipode_error (*cached)(void* context, const char* key, uint64_t length,
+                           antipode_cache_fill fill, void* closure, const void** bytes);
+} antipode_host;
+
+/* The training pairs, listed from both sides. Each list ascends, and none is empty. */
+typedef struct antipode_graph {
+  uint32_t size;
+  uint32_t users;
+  uint32_t items;
+  const uint64_t* user_offsets; /* [users + 1], into user_items */
+  const uint32_t* user_items;
+  const uint64_t* item_offsets; /* [items + 1], into item_users */
+  const uint32_t* item_users;
+} antipode_graph;
+
+/* The examples of one training step. Each user in it has an item that it has no pair with. */
+typedef struct antipode_batch {
+  uint32_t size;
+  uint32_t count;
+  uint32_t negatives; /* asked for each example */
+  uint32_t epoch;     /* from 0 */
+  /* How many examples the run had before this batch. Key example n's stream by position + n. */
+  uint64_t position;
+  const uint32_t* users;     /* [count] */
+  const uint32_t* positives; /* [count] items */
+} antipode_batch;
+
+/* A sampler that another one draws candidates from. The host checks and checkpoints it. */
+typedef struct antipode_proposal {
+  uint32_t size;
+  void* context;
+  /* Fills items[batch->count][batch->negatives]. */
+  antipode_error (*draw)(void* context, const antipode_batch* batch, uint32_t* items);
+} antipode_proposal;
+
+typedef struct antipode_writer {
+  void* context;
+  antipode_error (*write)(void* context, const void* bytes, uint64_t length);
+} antipode_writer;
+
+typedef struct antipode_reader {
+  void* context;
+  /* Sets `*length` to the number of bytes read, which is below `capacity` only at the end. */
+  antipode_error (*read)(void* context, void* bytes, uint64_t capacity, uint64_t* length);
+} antipode_reader;
+
+/* ---- Parameters ---------------------------------------------------------------------------- */
+
+enum {
+  ANTIPODE_BOOLEAN = 1, /* in `integer`, 0 or 1 */
+  ANTIPODE_INTEGER = 2,
+  ANTIPODE_REAL = 3,
+  ANTIPODE_TEXT = 4,
+  ANTIPODE_FILE = 5,   /* in `text`, an absolute path; the content joins the run's identity */
+  ANTIPODE_SAMPLER = 6 /* in `proposal`; a default names its plugin in `text` */
+};
+
+enum {
+  ANTIPODE_REQUIRED = 1,     /* there is no default */
+  ANTIPODE_LIST = 2,         /* of integers, reals or texts, in `elements`; never an axis */
+  ANTIPODE_ABOVE_MINIMUM = 4 /* the minimum itself is refused */
+};
+
+typedef struct antipode_value {
+  int64_t integer;
+  double real;
+  const char* text;
+  const antipode_proposal* proposal;
+  const struct antipode_value* elements;
+  uint64_t element_count;
+} antipode_value;
+
+typedef struct antipode_parameter {
+  uint32_t size;
+  uint32_t type;
+  uint32_t flags;
+  const char* name;
+  const char* help; /* one line */
+  antipode_value default_value;
+  double minimum; /* of a number; may be infinite */
+  double maximum;
+  const char* const* choices; /* of a text, ending in NULL; or NULL for any text */
+} antipode_parameter;
+
+/* ---- Abilities: optional tables of functions, found by name -------------------------------- */
+
+typedef struct antipode_ability {
+  const char* name;
+  const void* table; /* NULL for an ability that has no functions */
+} antipode_ability;
+
+typedef struct antipode_setup {
+  uint32_t size;
+  const antipode_host* host;
+  const antipode_value* values; /* checked, one for each declared parameter, in their order */
+  /* For cache keys: a text for each value, of one length, which changes when the value does. For a
+   * file it follows the content. */
+  const char* const* fingerprints;
+  const antipode_graph* graph; /* NULL for a data set */
+  /* For a sampler with `needs`, its run's model, on which it may call those abilities from
+   * within `draw` and `backward`. Otherwise NULL. */
+  void* model;
+  const antipode_ability* model_abilities; /* ends with a NULL name */
+} antipode_setup;
+
+/* Any sampler or model whose results depend on earlier calls. */
+#define ANTIPODE_STATE "antipode.state"
+enum {
+  ANTIPODE_STATE_ALL = 0,    /* what training needs to go on, bit for bit */
+  ANTIPODE_STATE_WEIGHTS = 1 /* what ranking needs */
+};
+typedef struct antipode_state {
+  uint32_t size;
+  /* Between steps. `load` comes before an instance's first step, and reads all that `save` wrote.
+   */
+  antipode_error (*save)(void* instance, uint32_t scope, const antipode_writer* writer);
+  antipode_error (*load)(void* instance, uint32_t scope, const antipode_reader* reader);
+} antipode_state;
+
+/* ---- Data sets ----------------------------------------------------------------------------- */
+
+typedef struct antipode_record {
+  const char* user; /* ids are bytes, with no terminator */
+  const char* item;
+  uint32_t user_length;
+  uint32_t item_length;
+  double rating; /* NaN for none */
+  double time;   /* NaN for none; only its order matters */
+} antipode_record;
+
+typedef struct antipode_record_sink {
+  void* context;
+  antipode_error (*add)(void* context, const antipode_record* records, uint64_t count);
+} antipode_record_sink;
+
+/* A data set has one of these two. Both use `antipode_records`. `read` is called once for each
+ * file, and calls the reader and the sink from one thread at a time. */
+#define ANTIPODE_PARSE "antipode.parse"
+#define ANTIPODE_GENERATE "antipode.generate"
+typedef struct antipode_records {
+  uint32_t size;
+  /* `bytes` is one file, unpacked, and `name` is what errors call it. Both are NULL to generate. */
+  antipode_error (*read)(void* instance, const char* name, const antipode_reader* bytes,
+                         const antipode_record_sink* sink);
+} antipode_records;
+
+/* ---- Samplers ------------------------------------------------------------------------------ */
+
+/* The forms of negatives. For all but the first, a sampler lists in `needs` the model's ability
+ * of the same name. */
+enum {
+  ANTIPODE_FORM_ITEMS = 0,
+  ANTIPODE_FORM_WEIGHTED = 1,
+  ANTIPODE_FORM_SHARED = 2,
+  ANTIPODE_FORM_VECTORS = 3
+};
+
+typedef struct antipode_layout {
+  uint32_t form;
+  uint32_t width; /* negatives that each example meets */
+} antipode_layout;
+
+/* The host's buffers. Those that the form does not use are NULL. */
+typedef struct antipode_negatives {
+  uint32_t size;
+  antipode_layout layout;
+  /* ITEMS, WEIGHTED: [count][width], none a training item of the example's user.
+   * SHARED: [width], met by every example; the model leaves out the user's training items. */
+  uint32_t* items;
+  float* weights;      /* WEIGHTED: [count][width], not negative; each row sums to 1 */
+  float* vectors;      /* VECTORS: [count][width][dim], scored like final embeddings */
+  float* base_vectors; /* VECTORS: the same shape, penalised like layer 0 */
+} antipode_negatives;
+
+/* Every sampler. One with no `needs` is static: it can serve as a proposal. */
+#define ANTIPODE_DRAW "antipode.draw"
+typedef struct antipode_draw {
+  uint32_t size;
+  antipode_error (*draw)(void* instance, const antipode_batch* batch,
+                         const antipode_negatives* negatives);
+  /* Called before each `draw`. NULL, as for a static sampler, means ITEMS of the width asked. */
+  antipode_error (*layout)(void* instance, const antipode_batch* batch, antipode_layout* layout);
+  /* VECTORS only, else NULL. `gradient` holds the loss's gradient for each float that `draw`
+   * wrote. The sampler passes it on to its inputs with the model's `add_gradient`. */
+  antipode_error (*backward)(void* instance, const antipode_batch* batch,
+                             const antipode_negatives* gradient);
+} antipode_draw;
+
+/* ---- Models -------------------------------------------------------------------------------- */
+/* Nothing reads a model's memory in place, so it may live on a device. The host ranks with the
+ * first that a model has of TOP_K, SCORE_ALL and EMBEDDINGS. */
+
+/* A model without this is fitted by `create`, and takes no sampler. A step is the sampler's
+ * `draw`, then `loss`, the sampler's `backward` and `update`. */
+#define ANTIPODE_TRAIN "antipode.train"
+typedef struct antipode_train {
+  uint32_t size;
+  /* Computes the loss and keeps its gradient. For VECTORS it also leaves the gradient of the
+   * negatives' floats in their place. */
+  antipode_error (*loss)(void* instance, const antipode_batch* batch,
+                         const antipode_negatives* negatives, double* loss);
+  antipode_error (*update)(void* instance);
+} antipode_train;
+
+/* `loss` takes these forms. The first two have no table. */
+#define ANTIPODE_WEIGHTED_NEGATIVES "antipode.weighted_negatives"
+#define ANTIPODE_SHARED_NEGATIVES "antipode.shared_negatives"
+#define ANTIPODE_VECTOR_NEGATIVES "antipode.vector_negatives"
+typedef struct antipode_vector_negatives {
+  uint32_t size;
+  /* Adds rows[count][dim] to the gradient of the nodes' embeddings. A node may repeat. */
+  antipode_error (*add_gradient)(void* instance, int32_t layer, const uint32_t* nodes,
+                                 uint64_t count, const float* rows);
+} antipode_vector_negatives;
+
+/* As a `layer`: the embedding that scores are made of. */
+#define ANTIPODE_FINAL (-1)
+
+typedef struct antipode_shape {
+  uint32_t dim;
+  uint32_t layers; /* the final embedding is the mean of layers 0 to `layers` */
+} antipode_shape;
+
+/* A score is the dot product of two final embeddings. */
+#define ANTIPODE_EMBEDDINGS "antipode.embeddings"
+typedef struct antipode_embeddings {
+  uint32_t size;
+  antipode_error (*shape)(void* instance, antipode_shape* shape);
+  /* Fills rows[count][dim]. */
+  antipode_error (*gather)(void* instance, int32_t layer, const uint32_t* nodes, uint64_t count,
+                           float* rows);
+} antipode_embeddings;
+
+#define ANTIPODE_SCORE "antipode.score"
+typedef struct antipode_score {
+  uint32_t size;
+  /* Fills scores[count][width] for users[count] and items[count][width]. With EMBEDDINGS, a
+   * `layer` other than FINAL gives the user's final embedding times that layer of the item. */
+  antipode_error (*score)(void* instance, int32_t layer, const uint32_t* users, uint64_t count,
+                          const uint32_t* items, uint32_t width, float* scores);
+} antipode_score;
+
+#define ANTIPODE_SCORE_ALL "antipode.score_all"
+typedef struct antipode_score_all {
+  uint32_t size;
+  /* Fills scores[count][items]. */
+  antipode_error (*score_all)(void* instance, const uint32_t* users, uint64_t count, float* scores);
+} antipode_score_all;
+
+#define ANTIPODE_NO_ITEM UINT32_MAX
+
+#define ANTIPODE_TOP_K "antipode.top_k"
+typedef struct antipode_top_k {
+  uint32_t size;
+  /* Fills items and scores, both [count][k], with each user's best items outside its training
+   * pairs: best first, ties by item number, and NO_ITEM once there are no more. */
+  antipode_error (*top_k)(void* instance, const uint32_t* users, uint64_t count, uint32_t k,
+                          uint32_t* items, float* scores);
+  /* NULL means yes. An instance that returns 0 is ranked with its next ability. */
+  uint32_t (*offered)(void* instance);
+} antipode_top_k;
+
+/* ---- The plugin ---------------------------------------------------------------------------- */
+
+enum { ANTIPODE_KIND_DATASET = 1, ANTIPODE_KIND_SAMPLER = 2, ANTIPODE_KIND_MODEL = 3 };
+
+typedef struct antipode_plugin {
+  uint32_t size;
+  uint32_t abi_version; /* ANTIPODE_ABI_VERSION; it keeps this place in every version */
+  uint32_t kind;
+  const char* name;
+  const char* help;                            /* one line */
+  const antipode_parameter* const* parameters; /* ends with NULL */
+  const antipode_ability* abilities;           /* ends with a NULL name */
+  const char* const* needs;                    /* abilities of the model; ends with NULL */
+  /* After an error, `destroy` is not called. */
+  antipode_error (*create)(const antipode_setup* setup, void** instance);
+  void (*destroy)(void* instance);
+} antipode_plugin;
+
+__attribute__((visibility("default"))) const antipode_plugin* antipode_plugin_entry(void);
+
+#ifdef __cplusplus
+}
+#endif
+/* NOLINTEND(modernize-*,readability-identifier-naming) */
+
+#endif

@@ -1,0 +1,74 @@
+// A plugin author's first minutes, outside this source tree.
+#include <gmock/gmock.h>
+
+#include "tests/support/places.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace antipode::test {
+
+using testing::HasSubstr;
+
+TEST(NewPlugin, EachKindBuildsPassesAndRunsAgainstAMovedInstallation) {
+  Sandbox sandbox;
+  ASSERT_EQ(
+      sandbox.execute({CMAKE_PROGRAM, "--install", BUILD_DIR, "--prefix", sandbox.path("first")})
+          .status,
+      0);
+  std::filesystem::rename(sandbox.path("first"), sandbox.path("moved here"));
+  EXPECT_EQ(sandbox.execute({"grep", "-rIl", source_path(""), "moved here"}).out, "");
+  sandbox.environment["PATH"] = sandbox.path("moved here/bin").string() + ":" + std::getenv("PATH");
+  for (const std::string kind : {"sampler", "model", "dataset"}) {
+    const Finished created = sandbox.execute({"antipode", "new-plugin", kind, "my_" + kind});
+    ASSERT_EQ(created.status, 0) << created.err;
+    // What it prints is the script to follow.
+    const Finished followed = sandbox.execute({"sh", "-ec", created.out});
+    EXPECT_EQ(followed.status, 0) << followed.out << followed.err;
+    EXPECT_THAT(followed.out, AllOf(HasSubstr("ok    throughput"), HasSubstr("±")));
+  }
+}
+
+TEST(NewPlugin, RefusesWhatWouldNotBuildOrWouldOverwrite) {
+  const Sandbox sandbox;
+  sandbox.write("mine/plugin.cpp", "work");
+  for (const auto& [kind, name] : {std::pair{"sampler", "mine"},
+                                   {"loss", "fine"},
+                                   {"model", "uniform"},
+                                   {"model", "../up"},
+                                   {"model", "a\"b"},
+                                   {"model", "all"},
+                                   {"model", ""}}) {
+    EXPECT_EQ(sandbox.antipode({"new-plugin", kind, name}).status, 2) << name;
+  }
+  EXPECT_EQ(sandbox.read("mine/plugin.cpp"), "work");
+}
+
+TEST(NewPlugin, TheSdkComesThroughFetchContent) {
+  const Sandbox sandbox;
+  ASSERT_EQ(sandbox.antipode({"new-plugin", "sampler", "fetched"}).status, 0);
+  sandbox.write("fetched/CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(fetched LANGUAGES CXX)
+include(FetchContent)
+FetchContent_Declare(Antipode SOURCE_DIR [[)" +
+                                              source_path("").string() + R"(]])
+FetchContent_MakeAvailable(Antipode)
+antipode_add_plugin(fetched plugin.cpp)
+)");
+  EXPECT_EQ(sandbox.execute({CMAKE_PROGRAM, "-S", "fetched", "-B", "out"}).err, "");
+  EXPECT_EQ(sandbox.execute({CMAKE_PROGRAM, "--build", "out"}).err, "");
+  EXPECT_EQ(sandbox.antipode({"check", "out/fetched.so"}).status, 0);
+}
+
+TEST(Completion, OffersCommandsAndOptions) {
+  const auto offered = [](const std::string& words, const std::string& place) {
+    return Sandbox()
+        .execute({"bash", "-c",
+                  ". \"$0\"; COMP_WORDS=(antipode " + words + "); COMP_CWORD=" + place +
+                      "; _antipode \"$1\"; echo \"${COMPREPLY[@]}\"",
+                  source_path("packaging/completion.bash"), antipode_executable()})
+        .out;
+  };
+  EXPECT_EQ(offered("new", "1"), "new-plugin\n");
+  EXPECT_EQ(offered("run --dr", "2"), "--dry-run\n");
+}
+
+}  // namespace antipode::test

@@ -1,0 +1,127 @@
+// Python samplers, and the sample command that shows their draws.
+#include <gmock/gmock.h>
+
+#include "tests/support/places.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace antipode::test {
+
+using testing::HasSubstr;
+using testing::MatchesRegex;
+
+class Sampling : public testing::Test {
+ protected:
+  Finished command(const std::string& samplers, std::vector<std::string> words) const {
+    sandbox.write("pairs.txt", "u a\nv a b\nw b c\nx c d\ny b\nfull a b c d\n");
+    sandbox.write(
+        "e.toml",
+        "name = 'e'\ndataset = [{plugin = 'adjacency', train = 'pairs.txt', test = 'test.txt'}]\n"
+        "model = [{plugin = 'lightgcn', dim = 4}]\nsplit = {validation = 0}\ntrain = {epochs = 2}\n"
+        "eval = {select = 'last'}\nsampler = [" +
+            samplers + "]\n");
+    sandbox.write("test.txt", "u b\n");
+    words.insert(words.begin() + 1, "e.toml");
+    return sandbox.antipode(words);
+  }
+
+  Sandbox sandbox;
+};
+
+TEST_F(Sampling, CountsEachStaticSamplersDraws) {
+  // From u, every other item is three edges away, through `full`; b has the most users.
+  const Finished sampled = command(
+      "{plugin = 'dns'}, {label = 'a,b', plugin = 'path_density', rule = ['highest', 'lowest'], "
+      "window = 1}",
+      {"sample", "--user", "u", "--draws", "70000"});
+  EXPECT_THAT(sampled.out, MatchesRegex("sampler,item,count\n\"a,b \\(rule=highest\\)\",b,70000\n"
+                                        "\"a,b \\(rule=lowest\\)\",d,70000\n"));
+}
+
+TEST_F(Sampling, RefusesWhatItCannotDraw) {
+  EXPECT_EQ(command("{plugin = 'uniform'}", {"sample", "--user", "nobody"}).status, 2);
+  EXPECT_EQ(command("{plugin = 'uniform'}", {"sample", "--user", "full"}).status, 2);
+  EXPECT_EQ(command("{plugin = 'dns'}", {"sample", "--user", "u"}).status, 2);
+}
+
+class Script : public Sampling {
+ protected:
+  void SetUp() override {
+    if (shipped_plugins().find(host::Kind::sampler, "python") == nullptr)
+      GTEST_SKIP() << "built without Python";
+  }
+
+  Finished with_script(const std::string& body, const std::string& settings = "",
+                       const std::vector<std::string>& words = {"sample", "--user", "u", "--draws",
+                                                                "9"}) const {
+    sandbox.write("s.py",
+                  "import numpy as np\nclass Mine:\n  def __init__(self, graph, at=0.0):\n"
+                  "    self.graph, self.at, self.calls = graph, at, 0\n" +
+                      body);
+    return command("{plugin = 'python', script = 's.py'" + settings + "}", words);
+  }
+
+  const std::string by_place =
+      "  def draw(self, batch, rng):\n    return self.graph.candidate(batch.users, "
+      "np.full(len(batch.users), self.at))\n";
+};
+
+TEST_F(Script, DrawsWithItsArguments) {
+  EXPECT_EQ(with_script(by_place).out, "sampler,item,count\npython,b,9\n");
+  EXPECT_EQ(with_script(by_place, ", arguments = 'at=0.99'").out,
+            "sampler,item,count\npython,d,9\n");
+  EXPECT_THAT(with_script(by_place, ", arguments = 'at=open(1)'").err, HasSubstr("must look like"));
+  EXPECT_THAT(with_script(by_place, ", uniform_mix = 0.5").err,
+              HasSubstr("for a class with measure()"));
+}
+
+TEST_F(Script, SuppliesAMeasureWhoseCacheFollowsItsText) {
+  const auto measuring = [&](const std::string& item) {
+    return with_script(
+               "  def measure(self, users):\n    return self.graph.has(np.full((len(users), 1), " +
+               item + "), np.arange(4))\n")
+        .out;
+  };
+  EXPECT_EQ(measuring("1"), "sampler,item,count\npython,b,9\n");
+  EXPECT_THAT(measuring("3"), Not(HasSubstr("python,b")));
+}
+
+TEST_F(Script, ExceptionsComeBackWithTheirTraceback) {
+  const Finished run =
+      with_script("  def draw(self, batch, rng):\n    return 1 // 0\n", "", {"run"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(sandbox.antipode({"sql", "--format=csv", "SELECT error FROM runs"}).out,
+              AllOf(HasSubstr("line 6, in draw"), HasSubstr("ZeroDivisionError")));
+  for (const auto& [returned, fault] : {std::pair{"rng.random(9)", "must return integers"},
+                                        {"[1, 1]", "of shape (9, 1)"},
+                                        {"np.full(9, 2**32 + 1)", "outside 0 to 3"},
+                                        {"batch.positives", "training positive"}}) {
+    EXPECT_THAT(
+        with_script(std::string("  def draw(self, batch, rng):\n    return ") + returned + "\n")
+            .err,
+        HasSubstr(fault));
+  }
+}
+
+TEST_F(Script, ItsTextIsPartOfTheRunsIdentity) {
+  const auto run_id = [&](const std::string& body) {
+    EXPECT_EQ(with_script(body, "", {"run"}).status, 0);
+    return sandbox.antipode({"sql", "--format=csv", "SELECT run_id FROM runs"}).out;
+  };
+  const std::string first = run_id(by_place);
+  EXPECT_EQ(run_id(by_place), first);
+  EXPECT_NE(run_id(by_place + "# edited\n"), first);
+}
+
+TEST_F(Script, ItsStateAndGlobalRandomNumbersSurviveACheckpoint) {
+  with_script(
+      "  def draw(self, batch, rng):\n    self.calls += 1\n    shape = (len(batch.users), "
+      "batch.negatives)\n"
+      "    return self.graph.candidate(batch.users[:, None], (np.random.rand(*shape) + "
+      "rng.random(shape)) / 2 / self.calls)\n");
+  EXPECT_THAT(
+      sandbox.antipode({"check", configured("python").plugin->path, "--set", "script=s.py"}).out,
+      AllOf(HasSubstr("ok    state survives"), HasSubstr("ok    one seed"),
+            HasSubstr("ok    seeds differ")));
+}
+
+}  // namespace antipode::test
