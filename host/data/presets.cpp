@@ -22,12 +22,13 @@ const std::map<std::string, std::string_view>& preset_texts() {
 
 std::vector<std::string> preset_names() {
   std::vector<std::string> names;
-  for (const auto& [name, text] : preset_texts()) names.push_back(name);
+  for (const auto& [name, text] : preset_texts())
+    names.push_back(std::filesystem::path(name).stem());
   return names;
 }
 
 Preset find_preset(const std::string& name) {
-  const toml::table table = toml::parse(preset_texts().at(name));
+  const toml::table table = toml::parse(preset_texts().at(name + ".toml"));
   const auto folder = std::filesystem::absolute(data_folder()) / table["folder"].value_or(name);
   const auto text = [](auto node) { return node.value_or(std::string()); };
   const auto file = [&](const char* key) {

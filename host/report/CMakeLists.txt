@@ -1,17 +1,5 @@
 find_package(SQLiteCpp REQUIRED)
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 antipode_add_stage(host_store host_system Boost::headers nlohmann_json::nlohmann_json)
-
-# The page's parts are compiled in: page/frame.html becomes the string frame_html.
-file(GLOB parts CONFIGURE_DEPENDS page/*)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${parts})
-set(definitions "")
-foreach(part IN LISTS parts)
-  file(READ ${part} text)
-  cmake_path(GET part FILENAME name)
-  string(MAKE_C_IDENTIFIER ${name} name)
-  string(APPEND definitions "constexpr const char* ${name} = R\"part(${text})part\";\n")
-endforeach()
-file(CONFIGURE OUTPUT page_template.inc CONTENT "@definitions@" @ONLY)
-target_include_directories(host_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+antipode_embed(host_report page_parts ${CMAKE_CURRENT_SOURCE_DIR}/page *)
 target_include_directories(host_report SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})

@@ -16,7 +16,12 @@ namespace {
 using Slots = kainjow::mustache::object;
 using SlotList = kainjow::mustache::list;
 
-#include "page_template.inc"
+const char* page_part(const std::string& file) {
+  static const std::map<std::string, const char*> parts{
+#include "page_parts.inc"
+  };
+  return parts.at(file);
+}
 
 SlotList text_list(const auto& texts) { return {texts.begin(), texts.end()}; }
 
@@ -57,19 +62,20 @@ std::string rendered(const char* part, const Slots& slots) {
 
 std::string tables_html(const std::vector<ReportTable>& tables) {
   std::string html;
-  for (const ReportTable& table : tables) html += rendered(table_html, table_slots(table));
+  for (const ReportTable& table : tables)
+    html += rendered(page_part("table.html"), table_slots(table));
   return html;
 }
 
 std::string figures_html(const std::vector<Figure>& figures, size_t table_number) {
   std::string html;
   for (const Figure& figure : figures) {
-    html += rendered(figure_html, {{"name", figure.name},
-                                   {"table", std::to_string(table_number)},
-                                   {"title", figure.title},
-                                   {"caption", figure.caption},
-                                   {"page_svg", figure_svg(figure, page_width)},
-                                   {"column_svg", figure_svg(figure, column_width)}});
+    html += rendered(page_part("figure.html"), {{"name", figure.name},
+                                                {"table", std::to_string(table_number)},
+                                                {"title", figure.title},
+                                                {"caption", figure.caption},
+                                                {"page_svg", figure_svg(figure, page_width)},
+                                                {"column_svg", figure_svg(figure, column_width)}});
   }
   return html;
 }
@@ -96,16 +102,17 @@ std::string page_html(const Records& records, const std::vector<Comparison>& com
     sections += figures_html(figures_of(records, comparison, plotted), comparison.number);
     sections += "</section>\n";
   }
-  return rendered(frame_html, {{"name", experiment.name},
-                               {"style", page_css},
-                               {"dark_inks", dark_ink_rules()},
-                               {"script", page_js},
-                               {"links", links.size() > 1 ? links : SlotList()},
-                               {"sections", std::move(sections)},
-                               {"provenance", tables_html(provenance_tables(experiment))},
-                               {"file_name", experiment.file_name},
-                               {"file_html", lines_html(experiment.file_text)},
-                               {"overrides", text_list(experiment.overrides)}});
+  return rendered(page_part("frame.html"),
+                  {{"name", experiment.name},
+                   {"style", page_part("page.css")},
+                   {"dark_inks", dark_ink_rules()},
+                   {"script", page_part("page.js")},
+                   {"links", links.size() > 1 ? links : SlotList()},
+                   {"sections", std::move(sections)},
+                   {"provenance", tables_html(provenance_tables(experiment))},
+                   {"file_name", experiment.file_name},
+                   {"file_html", lines_html(experiment.file_text)},
+                   {"overrides", text_list(experiment.overrides)}});
 }
 
 }  // namespace antipode::host::report

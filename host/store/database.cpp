@@ -11,10 +11,11 @@
 namespace antipode::host {
 namespace {
 
-constexpr std::array migrations{
+// Each file name and its text, in the order of their numbers.
+constexpr std::pair<const char*, const char*> migrations[]{
 #include "migrations.inc"
 };
-constexpr int schema_version = migrations.size();
+constexpr int schema_version = std::size(migrations);
 constexpr int application_id = 0x416e7469;  // "Anti"
 constexpr int busy_timeout_ms = 10 * 60 * 1000;
 // Checking a larger one would delay each call. Damage there stops the transaction that meets it.
@@ -47,7 +48,7 @@ void migrate(SQLite::Database& database) {
   auto transaction = write_transaction(database);
   // Another process may have come first.
   for (int version = checked_version(database); version < schema_version; ++version) {
-    database.exec(migrations.at(version));
+    database.exec(migrations[version].second);
   }
   database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id,
                             schema_version));
