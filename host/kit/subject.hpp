@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/experiment/plan.hpp"
+#include "host/plugins/runtime.hpp"
 
 namespace antipode::host {
 

@@ -75,8 +75,6 @@ class Choice : public testing::Test {
   std::optional<host::CheckedSampler> sampler;
 };
 
-}  // namespace
-
 TEST_F(Choice, DnsTakesTheBestOfEachNegativesOwnCandidates) {
   EXPECT_EQ(*draw("dns", {}).items, 1);
   EXPECT_THAT(first(2, draw("dns", {{"candidates", integer(2)}}, 1, 2).items), ElementsAre(4, 1));
@@ -145,4 +143,5 @@ TEST_F(Choice, InBatchSharesThePositives) {
   EXPECT_THAT(first(negatives.layout.width, negatives.items), ElementsAre(3, 0, 2));
 }
 
+}  // namespace
 }  // namespace antipode::test

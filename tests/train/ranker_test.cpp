@@ -87,8 +87,6 @@ class Rankers : public testing::Test {
   host::Runtime runtime{2};
 };
 
-}  // namespace
-
 TEST_F(Rankers, PruningLosesNothingOnAnyInstructionSet) {
   for (const size_t dim : {1, 3, 37}) {
     plant(dim);
@@ -113,4 +111,5 @@ TEST_F(Rankers, AModelMayRankForItselfAndIsChecked) {
                host::PluginError);
 }
 
+}  // namespace
 }  // namespace antipode::test
