@@ -57,7 +57,9 @@ std::string model_state_survives(const Subject& subject) {
   Training first(subject);
   for (int step = 0; step < 5 && !first.run->finished(); ++step) first.run->advance();
   Training resumed(subject);
-  resumed.run->resume(first.run->checkpoint());
+  std::string checkpoint;
+  first.run->checkpoint(checkpoint);
+  resumed.run->resume(checkpoint);
   expect(resumed.finish() == first.finish(), "it trained otherwise after a resume");
   const TrainedModel reloaded(first.spec, first.dataset, first.runtime,
                               first.run->chosen_weights());

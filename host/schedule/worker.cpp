@@ -100,7 +100,7 @@ class Worker {
     const Writer writer(writer_into(content));
     write_sequence(writer, std::string(kernels::instruction_set()));
     writer.write(spent());
-    content += run_->checkpoint();
+    run_->checkpoint(content);
     try {
       options_.checkpoints.save(job_.identity, content);
     } catch (const std::system_error& error) {

@@ -46,7 +46,7 @@ RunFiles RunFiles::checkpoints(const fs::path& database) {
 
 void RunFiles::save(const std::string& identity, std::string_view content) const {
   fs::create_directories(folder_);
-  write_file_atomically(path(identity), header_of(identity, content).append(content));
+  write_file_atomically(path(identity), {header_of(identity, content), content});
 }
 
 std::optional<std::string> RunFiles::load(const std::string& identity) const {

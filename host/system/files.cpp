@@ -26,7 +26,8 @@ std::string read_file(const std::filesystem::path& path) {
   return content;
 }
 
-void write_file_atomically(const std::filesystem::path& path, std::string_view content) {
+void write_file_atomically(const std::filesystem::path& path,
+                           std::initializer_list<std::string_view> parts) {
   const std::string partial = fmt::format("{}.{}.partial", path.string(), getpid());
   const auto require = [&](bool succeeded) {
     if (succeeded) return;
@@ -36,10 +37,12 @@ void write_file_atomically(const std::filesystem::path& path, std::string_view c
   };
   const FileDescriptor file(open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   require(static_cast<bool>(file));
-  while (!content.empty()) {
-    const ssize_t length = write(file.number(), content.data(), content.size());
-    require(length > 0);
-    content.remove_prefix(static_cast<size_t>(length));
+  for (std::string_view content : parts) {
+    while (!content.empty()) {
+      const ssize_t length = write(file.number(), content.data(), content.size());
+      require(length > 0);
+      content.remove_prefix(static_cast<size_t>(length));
+    }
   }
   require(fdatasync(file.number()) == 0);
   require(rename(partial.c_str(), path.c_str()) == 0);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,7 +12,11 @@ namespace antipode::host {
 std::string read_file(const std::filesystem::path& path);
 
 // Readers see the old content or all of the new. Throws std::system_error.
-void write_file_atomically(const std::filesystem::path& path, std::string_view content);
+void write_file_atomically(const std::filesystem::path& path,
+                           std::initializer_list<std::string_view> parts);
+inline void write_file_atomically(const std::filesystem::path& path, std::string_view content) {
+  write_file_atomically(path, {content});
+}
 
 class FileDescriptor {
  public:

@@ -60,8 +60,7 @@ class Run::Loop {
   }
 
   // The model's state is last and has no length before it, so that it is never copied.
-  std::string save() const {
-    std::string bytes;
+  void save(std::string& bytes) const {
     const Writer writer(writer_into(bytes));
     writer.write(checkpoint_format);
     writer.write(place);
@@ -70,7 +69,6 @@ class Run::Loop {
     diagnostics_.save(writer);
     if (sampler_) sampler_->save(writer);
     model_.save(Scope::all, bytes);
-    return bytes;
   }
 
   void load(std::string_view bytes) {
@@ -223,7 +221,7 @@ const Outcome& Run::outcome() const { return loop_->outcome; }
 
 const std::string& Run::chosen_weights() const { return loop_->chosen_weights; }
 
-std::string Run::checkpoint() const { return loop_->save(); }
+void Run::checkpoint(std::string& append_to) const { loop_->save(append_to); }
 
 void Run::resume(std::string_view checkpoint) { loop_->load(checkpoint); }
 

@@ -30,7 +30,7 @@ class Run {
 
   // All that a new Run of the same identity needs to go on from here, bit for bit. The caller
   // guards the bytes against damage, and against another instruction set.
-  std::string checkpoint() const;
+  void checkpoint(std::string& append_to) const;
   void resume(std::string_view checkpoint);
 
  private:

@@ -69,7 +69,8 @@ Trace trace(const host::RunSpec& spec, const host::Dataset& dataset, uint32_t th
   for (int step = 1; !run->finished(); ++step) {
     run->advance();
     if (interval == 0 || step % interval != 0) continue;
-    const std::string checkpoint = run->checkpoint();
+    std::string checkpoint;
+    run->checkpoint(checkpoint);
     run.emplace(spec, dataset, runtime).resume(checkpoint);
   }
   Trace found{run->chosen_weights(), {}, by_name(run->outcome().results)};
