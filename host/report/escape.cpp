@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <boost/locale/encoding_utf.hpp>
 #include <map>
@@ -51,7 +52,13 @@ std::string latex_letter(char32_t letter) {
 
 }  // namespace
 
-std::string printable(const std::string& text) { return replacing_letters(text, utf8); }
+bool is_plain_ascii(const std::string& text) {
+  return std::ranges::all_of(text, [](char byte) { return byte >= ' ' && byte <= '~'; });
+}
+
+std::string printable(const std::string& text) {
+  return is_plain_ascii(text) ? text : replacing_letters(text, utf8);
+}
 
 std::string csv_escaped(const std::string& text) {
   const size_t first = text.find_first_not_of(" \t\r\n");

@@ -5,6 +5,9 @@
 
 namespace antipode::host::report {
 
+// Printable ASCII, in which each byte is one letter wide.
+bool is_plain_ascii(const std::string& text);
+
 // Valid UTF-8 on one line: control characters become spaces. All but CSV do this too.
 std::string printable(const std::string& text);
 

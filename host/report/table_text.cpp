@@ -9,8 +9,9 @@
 namespace antipode::host::report {
 namespace {
 
-// In terminal cells, as fmt counts them when it pads.
+// In terminal cells, as fmt counts them.
 size_t display_width(const std::string& text) {
+  if (is_plain_ascii(text)) return text.size();
   const size_t ample = 2 * text.size();
   return ample + text.size() - fmt::formatted_size("{:{}}", text, ample);
 }
@@ -24,7 +25,7 @@ std::vector<std::string> padded_column(const TableColumn& column, Written writte
   for (const std::string& line : lines) width = std::max(width, display_width(line));
   lines[1] = std::string(width, '-');
   for (std::string& line : lines) {
-    line = column.numeric ? fmt::format("{:>{}}", line, width) : fmt::format("{:<{}}", line, width);
+    line.insert(column.numeric ? 0 : line.size(), width - display_width(line), ' ');
   }
   return lines;
 }
