@@ -140,7 +140,7 @@ class Scheduler {
     if (!stopping() || shifts_.empty()) return;
     if (!since_stop_) {
       since_stop_.emplace();
-      shop_.console.line("saving checkpoints; interrupt again to stop at once");
+      shop_.console.line("saving checkpoints; another interrupt stops at once");
       for (const Shift& shift : shifts_) shift.child.send(SIGTERM);
     }
     // Some programs, such as timeout, signal both a process and its group.

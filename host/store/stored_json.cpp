@@ -24,7 +24,8 @@ void add_differences(const json& value, const json& other, const std::string& po
   for (const auto& [key, member] : value.items()) {
     const auto twin = other.find(key);
     if (twin != other.end() && *twin == member) continue;
-    add_differences(member, twin == other.end() ? json() : *twin, pointer + "/" + key, pointers);
+    add_differences(member, twin == other.end() ? json() : *twin, (pointer + "/").append(key),
+                    pointers);
   }
 }
 
