@@ -4,7 +4,10 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 
+#include "antipode/error.hpp"
+#include "antipode/kernels/instruction_set.hpp"
 #include "host/cli/command.hpp"
+#include "host/system/folders.hpp"
 #include "host/system/input_error.hpp"
 
 namespace antipode::host {
@@ -92,6 +95,15 @@ void check_arguments(const Command& command, const Arguments& arguments) {
   }
 }
 
+void choose_instruction_set() {
+  constexpr const char* variable = "ANTIPODE_INSTRUCTION_SET";
+  try {
+    if (const auto name = environment(variable)) kernels::use_instruction_set(*name);
+  } catch (const Error& error) {
+    throw InputError(fmt::format("{}: {}", variable, error.what()));
+  }
+}
+
 int dispatch(const std::vector<std::string>& words) {
   if (words.empty()) {
     print_overview(stderr);
@@ -115,6 +127,7 @@ int dispatch(const std::vector<std::string>& words) {
     return 0;
   }
   check_arguments(*command, arguments);
+  choose_instruction_set();
   return command->run(arguments);
 }
 

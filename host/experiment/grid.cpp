@@ -19,13 +19,8 @@ constexpr size_t max_value_bytes = 4096;
 
 Setting plain_setting(const Value& value) { return {value, json_value(value)}; }
 
-Setting checked_setting(const Entry& entry, const antipode_parameter& parameter,
-                        const Surroundings& surroundings) {
-  if ((parameter.flags & ANTIPODE_LIST) != 0) {
-    std::vector<Value> list;
-    for (const Entry& element : entry.elements()) list.push_back(checked_value(element, parameter));
-    return plain_setting({list});
-  }
+Setting checked_single(const Entry& entry, const antipode_parameter& parameter,
+                       const Surroundings& surroundings) {
   const Value value = checked_value(entry, parameter);
   if (parameter.type != ANTIPODE_FILE) return plain_setting(value);
   const auto& written = std::get<std::string>(value.held);
@@ -35,6 +30,19 @@ Setting checked_setting(const Entry& entry, const antipode_parameter& parameter,
   } catch (const InputError& error) {
     entry.place.refuse(error.what());
   }
+}
+
+Setting checked_setting(const Entry& entry, const antipode_parameter& parameter,
+                        const Surroundings& surroundings) {
+  if ((parameter.flags & ANTIPODE_LIST) == 0) return checked_single(entry, parameter, surroundings);
+  std::vector<Value> list;
+  std::string json;
+  for (const Entry& element : entry.elements()) {
+    const Setting single = checked_single(element, parameter, surroundings);
+    list.push_back(single.value);
+    json.append(json.empty() ? "" : ",").append(single.json);
+  }
+  return {{list}, "[" + json + "]"};
 }
 
 }  // namespace

@@ -76,11 +76,15 @@ void check_abilities(const antipode_plugin& plugin) {
                      "a sampler needs " ANTIPODE_DRAW);
   } else {
     require_declared(plugin.kind == ANTIPODE_KIND_MODEL, "its kind is unknown");
-    require_declared(offers<antipode_top_k>(plugin, ANTIPODE_TOP_K) ||
-                         offers<antipode_score_all>(plugin, ANTIPODE_SCORE_ALL) ||
-                         offers<antipode_embeddings>(plugin, ANTIPODE_EMBEDDINGS),
+    offers<antipode_score>(plugin, ANTIPODE_SCORE);
+    const bool embeds = offers<antipode_embeddings>(plugin, ANTIPODE_EMBEDDINGS);
+    const bool scores = offers<antipode_score_all>(plugin, ANTIPODE_SCORE_ALL);
+    require_declared(offers<antipode_top_k>(plugin, ANTIPODE_TOP_K) || scores || embeds,
                      "a model needs " ANTIPODE_TOP_K ", " ANTIPODE_SCORE_ALL
                      " or " ANTIPODE_EMBEDDINGS);
+    require_declared(
+        !offers<antipode_vector_negatives>(plugin, ANTIPODE_VECTOR_NEGATIVES) || embeds,
+        "a model with " ANTIPODE_VECTOR_NEGATIVES " needs " ANTIPODE_EMBEDDINGS);
     require_declared(!offers<antipode_train>(plugin, ANTIPODE_TRAIN) || has_state,
                      "a model that trains needs " ANTIPODE_STATE);
   }

@@ -5,29 +5,6 @@
 #include "host/system/digest.hpp"
 
 namespace antipode::host {
-namespace {
-
-std::string fingerprint(const Value& value) {
-  Digest digest;
-  std::visit(
-      [&]<class Held>(const Held& held) {
-        if constexpr (std::is_same_v<Held, FileValue>) {
-          digest.add(held.digest);
-        } else if constexpr (std::is_same_v<Held, std::vector<Value>>) {
-          for (const Value& element : held) digest.add(fingerprint(element));
-        } else if constexpr (std::is_same_v<Held, std::shared_ptr<const Configured>>) {
-          digest.add(held->plugin->digest);
-          for (const auto& [name, setting] : held->settings)
-            digest.add(name).add(fingerprint(setting));
-        } else {
-          digest.add(fmt::format("{}", held));
-        }
-      },
-      value.held);
-  return digest.hex();
-}
-
-}  // namespace
 
 Instance::Instance(const Configured& configured, const Runtime& runtime,
                    const InstanceContext& context)
@@ -37,8 +14,8 @@ Instance::Instance(const Configured& configured, const Runtime& runtime,
     const auto set = configured.settings.find(parameter->name);
     values_.push_back(set == configured.settings.end() ? parameter->default_value
                                                        : lend(set->first, set->second, context));
-    const Value value = set == configured.settings.end() ? default_value(*parameter) : set->second;
-    fingerprints_.push_back(texts_.emplace_back(fingerprint(value)).c_str());
+    fingerprints_.push_back(
+        texts_.emplace_back(fingerprint(configured.value_of(*parameter))).c_str());
   }
   setup_ = {sizeof setup_, &services_.abi(), values_.data(), fingerprints_.data(),
             context.graph, nullptr,          nullptr};

@@ -1,8 +1,11 @@
 #include "host/plugins/plugin.hpp"
 
+#include <fmt/core.h>
+
 #include <span>
 
 #include "antipode/setup.hpp"
+#include "host/system/digest.hpp"
 
 namespace antipode::host {
 namespace {
@@ -51,6 +54,38 @@ Value default_value(const antipode_parameter& parameter) {
     elements.push_back(scalar_value(parameter.type, element));
   }
   return {elements};
+}
+
+Value Configured::value_of(const antipode_parameter& parameter) const {
+  const auto set = settings.find(parameter.name);
+  return set == settings.end() ? default_value(parameter) : set->second;
+}
+
+std::string fingerprint(const Value& value) {
+  Digest digest;
+  std::visit(
+      [&]<class Held>(const Held& held) {
+        if constexpr (std::is_same_v<Held, FileValue>) {
+          digest.add(held.digest);
+        } else if constexpr (std::is_same_v<Held, std::vector<Value>>) {
+          for (const Value& element : held) digest.add(fingerprint(element));
+        } else if constexpr (std::is_same_v<Held, std::shared_ptr<const Configured>>) {
+          digest.add(fingerprint(*held));
+        } else {
+          digest.add(fmt::format("{}", held));
+        }
+      },
+      value.held);
+  return digest.hex();
+}
+
+std::string fingerprint(const Configured& configured) {
+  Digest digest;
+  digest.add(configured.plugin->digest);
+  for (const antipode_parameter* parameter : configured.plugin->parameters()) {
+    digest.add(fingerprint(configured.value_of(*parameter)));
+  }
+  return digest.hex();
 }
 
 }  // namespace antipode::host

@@ -54,7 +54,13 @@ struct Value {
 struct Configured {
   const Plugin* plugin = nullptr;
   std::map<std::string, Value> settings;
+
+  Value value_of(const antipode_parameter& parameter) const;
 };
+
+// Digests in which a file counts by its content, and a plugin by its binary.
+std::string fingerprint(const Value& value);
+std::string fingerprint(const Configured& configured);
 
 // The declared default of a parameter. For a SAMPLER it is the plugin's name.
 Value default_value(const antipode_parameter& parameter);

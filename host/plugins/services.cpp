@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "antipode/error.hpp"
+#include "antipode/kernels/instruction_set.hpp"
 #include "host/system/digest.hpp"
 #include "host/system/random.hpp"
 
@@ -58,7 +59,8 @@ void Services::progress(const char* activity, uint64_t done, uint64_t total) {
 const void* Services::cached(const char* key, uint64_t length, antipode_cache_fill fill,
                              void* closure) {
   mapped_.push_back(open_cache_entry(
-      runtime_.limits, Digest().add(cache_scope_).add(key).hex(), length,
+      runtime_.limits, Digest().add(cache_scope_).add(kernels::instruction_set()).add(key).hex(),
+      length,
       [&](std::byte* bytes) {
         runtime_.filling_cache([&] {
           abi_.threads = runtime_.pool.threads();

@@ -37,6 +37,15 @@ TEST_F(Sampling, CountsEachStaticSamplersDraws) {
                                         "\"a,b \\(rule=lowest\\)\",d,70000\n"));
 }
 
+TEST_F(Sampling, WarnsOfASettingThatTheRuleIgnores) {
+  EXPECT_THAT(command("{plugin = 'path_length', quantile = 0.25}", {"sample", "--user", "u"}).err,
+              HasSubstr("`quantile` has no effect"));
+  EXPECT_EQ(command("{plugin = 'path_length', rule = 'quantile', quantile = 0.25, window = 2}",
+                    {"sample", "--user", "u"})
+                .err,
+            "");
+}
+
 TEST_F(Sampling, RefusesWhatItCannotDraw) {
   EXPECT_EQ(command("{plugin = 'uniform'}", {"sample", "--user", "nobody"}).status, 2);
   EXPECT_EQ(command("{plugin = 'uniform'}", {"sample", "--user", "full"}).status, 2);
@@ -83,6 +92,17 @@ TEST_F(Script, SuppliesAMeasureWhoseCacheFollowsItsText) {
   };
   EXPECT_EQ(measuring("1"), "sampler,item,count\npython,b,9\n");
   EXPECT_THAT(measuring("3"), Not(HasSubstr("python,b")));
+}
+
+TEST_F(Script, ReadsOnlyTheOwnFilesThatItDeclares) {
+  const std::string body =
+      "  def measure(self, users):\n    import helper\n    print('noise')\n"
+      "    return np.tile(np.arange(4) == helper.item, (len(users), 1))\n";
+  sandbox.write("helper.py", "item = 1\n");
+  EXPECT_THAT(with_script(body).err, HasSubstr("helper.py to `inputs`"));
+  EXPECT_EQ(with_script(body, ", inputs = ['helper.py']").out, "sampler,item,count\npython,b,9\n");
+  sandbox.write("helper.py", "item = 2\n");
+  EXPECT_EQ(with_script(body, ", inputs = ['helper.py']").out, "sampler,item,count\npython,c,9\n");
 }
 
 TEST_F(Script, ExceptionsComeBackWithTheirTraceback) {

@@ -13,6 +13,7 @@
 namespace antipode::test {
 namespace {
 
+// The cache holds zeros for the training pairs.
 template <class Stored>
 Eigen::MatrixXd measure(const host::Configured& sampler, const host::Dataset& dataset) {
   const Sandbox sandbox;
@@ -30,6 +31,16 @@ Eigen::MatrixXd measure(const host::Configured& sampler, const host::Dataset& da
   return values.template cast<double>();
 }
 
+Eigen::MatrixXd of_candidates(const Eigen::MatrixXd& values, const host::Dataset& dataset) {
+  return values - values.cwiseProduct(dense_pairs(dataset));
+}
+
+template <class Stored>
+testing::AssertionResult measures(const host::Configured& sampler, const host::Dataset& dataset,
+                                  const Eigen::MatrixXd& expected, double tolerance) {
+  return near(measure<Stored>(sampler, dataset), of_candidates(expected, dataset), tolerance);
+}
+
 Eigen::MatrixXd with_unreached_beyond(Eigen::MatrixXd lengths) {
   for (auto row : lengths.rowwise()) {
     const double beyond = row.maxCoeff<Eigen::PropagateNumbers>() + 2;
@@ -41,8 +52,8 @@ Eigen::MatrixXd with_unreached_beyond(Eigen::MatrixXd lengths) {
 }  // namespace
 
 TEST(PathLength, MatchesNetworkx) {
-  EXPECT_TRUE(near(measure<uint8_t>(configured("path_length"), golden_dataset()),
-                   with_unreached_beyond(golden("/path_length")), 0));
+  EXPECT_TRUE(measures<uint8_t>(configured("path_length"), golden_dataset(),
+                                with_unreached_beyond(golden("/path_length")), 0));
 }
 
 TEST(PathLength, MatchesPowersOfTheMatrixAcrossBlocks) {
@@ -56,8 +67,8 @@ TEST(PathLength, MatchesPowersOfTheMatrixAcrossBlocks) {
     walks = walks * two_steps;
   }
   ASSERT_TRUE(lengths.hasNaN());
-  EXPECT_TRUE(near(measure<uint8_t>(configured("path_length"), dataset),
-                   with_unreached_beyond(lengths), 0));
+  EXPECT_TRUE(
+      measures<uint8_t>(configured("path_length"), dataset, with_unreached_beyond(lengths), 0));
 }
 
 TEST(PathLength, OutgrowsAByteOnALongChain) {
@@ -68,15 +79,14 @@ TEST(PathLength, OutgrowsAByteOnALongChain) {
     chain += "\n";
     for (int item = 0; item <= 300; ++item) lengths(user, item) = std::abs(2 * (item - user) - 1);
   }
-  EXPECT_TRUE(
-      near(measure<uint16_t>(configured("path_length"), adjacency_dataset(chain)), lengths, 0));
+  EXPECT_TRUE(measures<uint16_t>(configured("path_length"), adjacency_dataset(chain), lengths, 0));
 }
 
 TEST(Diffusion, MatchesScipy) {
-  EXPECT_TRUE(near(measure<float>(configured("diffusion", {{"tau", {1.0}}}), golden_dataset()),
-                   golden("/diffusion_tau1"), 1e-6));
-  EXPECT_TRUE(near(measure<float>(configured("diffusion"), golden_dataset()),
-                   golden("/diffusion_tau2"), 1e-6));
+  EXPECT_TRUE(measures<float>(configured("diffusion", {{"tau", {1.0}}}), golden_dataset(),
+                              golden("/diffusion_tau1"), 1e-6));
+  EXPECT_TRUE(
+      measures<float>(configured("diffusion"), golden_dataset(), golden("/diffusion_tau2"), 1e-6));
 }
 
 TEST(Diffusion, MatchesTheDenseExponentialAcrossBlocks) {
@@ -96,8 +106,7 @@ TEST(Diffusion, MatchesTheDenseExponentialAcrossBlocks) {
     distances.row(user) =
         (heat.bottomRows(pairs.cols()).rowwise() - heat.row(user)).rowwise().norm();
   }
-  EXPECT_TRUE(
-      near(measure<float>(configured("diffusion", {{"tau", {3.5}}}), dataset), distances, 1e-5));
+  EXPECT_TRUE(measures<float>(configured("diffusion", {{"tau", {3.5}}}), dataset, distances, 1e-5));
 }
 
 TEST(PathDensity, MatchesTheAbsorbingChainWithinSamplingError) {
@@ -105,7 +114,8 @@ TEST(PathDensity, MatchesTheAbsorbingChainWithinSamplingError) {
   const Eigen::ArrayXXd shares =
       measure<uint16_t>(configured("path_density", {{"walks", integer(walks)}}), golden_dataset()) /
       walks;
-  const Eigen::ArrayXXd chances = golden("/hit_probability_10_steps");
+  const Eigen::ArrayXXd chances =
+      of_candidates(golden("/hit_probability_10_steps"), golden_dataset());
   const Eigen::ArrayXXd errors = (chances * (1 - chances) / walks).sqrt();
   EXPECT_TRUE(((shares - chances).abs() <= 4 * errors + 1e-9).all());
 }

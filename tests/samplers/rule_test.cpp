@@ -130,6 +130,10 @@ TEST(Rules, RefuseAMeasureThatIsNoChance) {
   }
 }
 
+TEST(Rules, IgnoreTheMeasuresOfTrainingItems) {
+  expect_rule({1, 3, -double{INFINITY}, 2}, {}, {1, 3, 0, 2});
+}
+
 class MeasureCache : public testing::Test {
  protected:
   MeasureCache() { runtime.limits.cache_folder = sandbox.path("cache"); }

@@ -59,8 +59,9 @@ typedef struct antipode_host {
   /* Reports on long work. An error means that the run is cancelled: stop, and return it. */
   antipode_error (*progress)(void* context, const char* activity, uint64_t done, uint64_t total);
   /* Sets `*bytes` to `length` read-only, page-aligned bytes that live until `destroy`. They are
-   * shared by all runs with this plugin binary, training graph and `key`; `fill` writes them,
-   * over zeros, if nobody has. Sets NULL, without calling `fill`, if the cache has no room. */
+   * shared by all runs with this plugin binary, graph, instruction set and `key`; `fill` writes
+   * them, over zeros, if nobody has. Sets NULL, without calling `fill`, if the cache has no room.
+   */
   antipode_error (*cached)(void* context, const char* key, uint64_t length,
                            antipode_cache_fill fill, void* closure, const void** bytes);
 } antipode_host;
@@ -92,7 +93,8 @@ typedef struct antipode_batch {
 typedef struct antipode_proposal {
   uint32_t size;
   void* context;
-  /* Fills items[batch->count][batch->negatives]. */
+  /* Fills items[batch->count][batch->negatives]. A second call with the same batch may give the
+   * same items, so ask for all that you need in one. */
   antipode_error (*draw)(void* context, const antipode_batch* batch, uint32_t* items);
 } antipode_proposal;
 
@@ -120,7 +122,7 @@ enum {
 
 enum {
   ANTIPODE_REQUIRED = 1,     /* there is no default */
-  ANTIPODE_LIST = 2,         /* of integers, reals or texts, in `elements`; never an axis */
+  ANTIPODE_LIST = 2,         /* of any type but SAMPLER, in `elements`; never an axis */
   ANTIPODE_ABOVE_MINIMUM = 4 /* the minimum itself is refused */
 };
 
@@ -265,7 +267,7 @@ typedef struct antipode_train {
   antipode_error (*update)(void* instance);
 } antipode_train;
 
-/* `loss` takes these forms. The first two have no table. */
+/* `loss` takes these forms. The first two have no table, and the last needs EMBEDDINGS. */
 #define ANTIPODE_WEIGHTED_NEGATIVES "antipode.weighted_negatives"
 #define ANTIPODE_SHARED_NEGATIVES "antipode.shared_negatives"
 #define ANTIPODE_VECTOR_NEGATIVES "antipode.vector_negatives"

@@ -44,6 +44,9 @@ class Parameter {
   static Parameter file(const char* name, const char* help) {
     return Parameter(ANTIPODE_FILE, name, help).required();
   }
+  static Parameter files(const char* name, const char* help) {
+    return Parameter(ANTIPODE_FILE, name, help).list();
+  }
   static Parameter sampler(const char* name, const char* initial_plugin, const char* help) {
     return {ANTIPODE_SAMPLER, name, help, initial_plugin};
   }

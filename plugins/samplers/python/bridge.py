@@ -1,6 +1,7 @@
 """What a sampler script sees, as the module `antipode`, and the host's way into the script."""
 
 import ast
+import importlib.util
 import io
 import os
 import pickle
@@ -81,6 +82,47 @@ def _seed_globals(*numbers: int) -> None:
     np.random.seed(random.getrandbits(32))
 
 
+class _InputGuard:
+    """Refuses a read of the project's files that the run's identity and the cache would miss."""
+
+    def __init__(self) -> None:
+        self.declared: set[str] = set()
+        self.project: tuple[str, ...] = ()
+        libraries = {sys.prefix + "/lib", *(p for p in sys.path if p.endswith("-packages"))}
+        self.libraries = tuple(os.path.realpath(path) + os.sep for path in libraries)
+        self.libraries += (os.path.dirname(os.path.realpath(os.__file__)) + os.sep,)
+        sys.addaudithook(self.audit)
+
+    def declare(self, paths: list[str]) -> None:
+        self.declared.update(map(os.path.realpath, paths))
+        folders = os.path.dirname(paths[0]), os.getcwd()
+        self.project += tuple(os.path.realpath(folder) + os.sep for folder in folders)
+        sys.path.insert(0, folders[0])
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event != "open" or isinstance(arguments[0], int):
+            return
+        path = os.path.realpath(os.fsdecode(arguments[0]))
+        if path.endswith(".pyc") and "__pycache__" in path:
+            path = importlib.util.source_from_cache(path)
+        if (
+            arguments[2] & (os.O_WRONLY | os.O_TRUNC) == 0
+            and path not in self.declared
+            and not path.startswith(self.libraries)
+            # What lies in hidden folders is other programs' settings and caches.
+            and any(
+                path.startswith(top) and "/." not in path[len(top) - 1 :] for top in self.project
+            )
+            and os.path.isfile(path)
+        ):
+            raise RuntimeError(f"add {path} to `inputs`, so that a change to it repeats the run")
+
+
+_guard = _InputGuard()
+sys.dont_write_bytecode = True  # a stale one would outlive an edit made within the same second
+sys.stdout = sys.stderr  # standard output is for the command's results
+
+
 def _load_class(path: str, name: str) -> Any:
     module = sys.modules["sampler_script"] = types.ModuleType("sampler_script")
     module.__file__ = path
@@ -112,10 +154,14 @@ def _keywords(text: str) -> dict[str, object]:
 
 
 class Bridge:
-    def __init__(self, path: bytes, name: bytes, arguments: bytes, seed: int, *lists: bytes) -> None:
+    def __init__(
+        self, paths: bytes, name: bytes, arguments: bytes, seed: int, *lists: bytes
+    ) -> None:
         self.graph, self.seed = Graph(*lists), seed
         _seed_globals(0)
-        chosen = _load_class(os.fsdecode(path), name.decode())
+        files = os.fsdecode(paths).split("\0")[:-1]
+        _guard.declare(files)
+        chosen = _load_class(files[0], name.decode())
         self.measures = hasattr(chosen, "measure")
         if not self.measures:  # all seeds share a measure
             _seed_globals(seed)

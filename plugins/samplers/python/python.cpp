@@ -14,6 +14,7 @@ class ScriptSampler : public Measure {
   static About about() {
     std::vector<Parameter> parameters{
         Parameter::file("script", "The Python file"),
+        Parameter::files("inputs", "The modules and data files of your own that it reads"),
         Parameter::text("class", "", "Its class, if more than one has draw() or measure()"),
         Parameter::text("arguments", "",
                         "For the class's constructor, such as 'power=0.5, tries=3'")};
@@ -23,7 +24,7 @@ class ScriptSampler : public Measure {
 
   explicit ScriptSampler(const Setup& setup)
       : graph_(setup.graph()),
-        bridge_({bytes_of(setup.file("script")), bytes_of(setup.text("class")),
+        bridge_({bytes_of(paths_of(setup)), bytes_of(setup.text("class")),
                  bytes_of(setup.text("arguments")), uint64_t{setup.abi().host->seed},
                  bytes_of(std::span(graph_.abi().user_offsets, graph_.users() + 1)),
                  bytes_of(std::span(graph_.abi().user_items, graph_.pairs())),
@@ -31,7 +32,7 @@ class ScriptSampler : public Measure {
                  bytes_of(std::span(graph_.abi().item_users, graph_.pairs()))}) {
     if (bridge_.call("role") == "measure") {
       draws_.emplace(setup, rows_.emplace(setup, *this, setup.fingerprint(own_parameters)));
-    } else if (!has_default_rule(setup)) {
+    } else if (!Rule::changed_settings(setup).empty()) {
       throw Error(
           "rule, scale, window, quantile and uniform_mix are for a class with measure(), not "
           "draw()");
@@ -69,16 +70,14 @@ class ScriptSampler : public Measure {
   }
 
  private:
-  static constexpr size_t own_parameters = 3;
+  static constexpr size_t own_parameters = 4;
 
-  static bool has_default_rule(const Setup& setup) {
-    return std::ranges::all_of(Rule::parameters(), [&](const Parameter& parameter) {
-      const antipode_parameter declared = parameter.abi();
-      const antipode_value& initial = declared.default_value;
-      const antipode_value& given = setup.value(declared.name, declared.type);
-      return given.integer == initial.integer && given.real == initial.real &&
-             (initial.text == nullptr || std::strcmp(given.text, initial.text) == 0);
-    });
+  // The script's path and then its inputs', each with a NUL after it.
+  static std::string paths_of(const Setup& setup) {
+    std::string paths = setup.file("script") + '\0';
+    for (const antipode_value& input : setup.list("inputs", ANTIPODE_FILE))
+      paths.append(input.text) += '\0';
+    return paths;
   }
 
   Graph graph_;

@@ -86,10 +86,28 @@ class MeasureRows {
     use(uint8_t{});
   }
 
-  template <class Value, class Visit>
-  void compute(UserRange users, Visit visit) const {
+  // Checks and copies the row's values from an item on.
+  template <class Value>
+  void narrow(User user, std::span<const float> row, Item from, Value* narrowed) const {
     const float limit =
         greatest_ == 0 ? std::numeric_limits<float>::max() : static_cast<float>(greatest_);
+    const auto is_sound = [&](float x) {
+      return static_cast<int>(x >= 0) & static_cast<int>(x <= limit);
+    };
+    int sound = 1;
+    for (const float x : row.subspan(from)) sound &= is_sound(x);
+    if (sound == 0) {
+      const auto wrong = std::ranges::find_if_not(row.subspan(from), is_sound);
+      throw Error("the measure of user " + std::to_string(user) + " and item " +
+                  std::to_string(wrong - row.begin()) + " is " + std::to_string(*wrong) +
+                  ", which is negative, too great or no number");
+    }
+    std::ranges::transform(row.subspan(from), narrowed + from,
+                           [](float x) { return static_cast<Value>(x); });
+  }
+
+  template <class Value, class Visit>
+  void compute(UserRange users, Visit visit) const {
     std::vector<Value> narrowed(graph_.items());
     std::vector<bool> given(users.size());
     measure_.compute(users, [&](User user, std::span<const float> row) {
@@ -98,11 +116,13 @@ class MeasureRows {
         throw Error("the measure gave a row of the wrong length, or for the wrong user");
       }
       given[user - users.begin] = true;
-      int sound = 1;
-      for (const float x : row) sound &= static_cast<int>(x >= 0) & static_cast<int>(x <= limit);
-      if (sound == 0)
-        throw Error("the measure gave a value that is negative, too great or no number");
-      std::ranges::transform(row, narrowed.begin(), [](float x) { return static_cast<Value>(x); });
+      Item from = 0;
+      for (const Item seen : graph_.items_of(user)) {
+        narrow(user, row.first(seen), from, narrowed.data());
+        narrowed[seen] = 0;
+        from = seen + 1;
+      }
+      narrow(user, row, from, narrowed.data());
       visit(user, std::span<const Value>(narrowed));
     });
     if (std::ranges::count(given, false) > 0) throw Error("the measure left out a user's row");

@@ -33,7 +33,32 @@ struct Rule {
         scale(setup.real<float>("scale")),
         window(setup.integer<size_t>("window")),
         quantile(setup.real("quantile")),
-        uniform_mix(setup.real("uniform_mix")) {}
+        uniform_mix(setup.real("uniform_mix")) {
+    // No error, since an axis over rules meets such cells.
+    for (const std::string& name : changed_settings(setup)) {
+      if (name == "scale"    ? kind != Kind::scaled
+          : name == "window" ? kind < Kind::highest
+                             : name == "quantile" && kind != Kind::quantile) {
+        setup.host().log("warning: `" + name + "` has no effect with rule = \"" +
+                         setup.text("rule") + "\"");
+      }
+    }
+  }
+
+  // Those of parameters() that are not at their defaults.
+  static std::vector<std::string> changed_settings(const Setup& setup) {
+    std::vector<std::string> changed;
+    for (const Parameter& parameter : parameters()) {
+      const antipode_parameter declared = parameter.abi();
+      const antipode_value& initial = declared.default_value;
+      const antipode_value& given = setup.value(declared.name, declared.type);
+      if (given.integer != initial.integer || given.real != initial.real ||
+          (initial.text != nullptr && std::string_view(given.text) != initial.text)) {
+        changed.emplace_back(declared.name);
+      }
+    }
+    return changed;
+  }
 
   // The first rank of the window among `count` candidates, ascending from 0.
   size_t window_start(size_t count) const {
