@@ -36,8 +36,8 @@ Eigen::MatrixXd of_candidates(const Eigen::MatrixXd& values, const host::Dataset
 }
 
 template <class Stored>
-testing::AssertionResult measures(const host::Configured& sampler, const host::Dataset& dataset,
-                                  const Eigen::MatrixXd& expected, double tolerance) {
+testing::AssertionResult stores(const host::Configured& sampler, const host::Dataset& dataset,
+                                const Eigen::MatrixXd& expected, double tolerance) {
   return near(measure<Stored>(sampler, dataset), of_candidates(expected, dataset), tolerance);
 }
 
@@ -52,8 +52,8 @@ Eigen::MatrixXd with_unreached_beyond(Eigen::MatrixXd lengths) {
 }  // namespace
 
 TEST(PathLength, MatchesNetworkx) {
-  EXPECT_TRUE(measures<uint8_t>(configured("path_length"), golden_dataset(),
-                                with_unreached_beyond(golden("/path_length")), 0));
+  EXPECT_TRUE(stores<uint8_t>(configured("path_length"), golden_dataset(),
+                              with_unreached_beyond(golden("/path_length")), 0));
 }
 
 TEST(PathLength, MatchesPowersOfTheMatrixAcrossBlocks) {
@@ -68,7 +68,7 @@ TEST(PathLength, MatchesPowersOfTheMatrixAcrossBlocks) {
   }
   ASSERT_TRUE(lengths.hasNaN());
   EXPECT_TRUE(
-      measures<uint8_t>(configured("path_length"), dataset, with_unreached_beyond(lengths), 0));
+      stores<uint8_t>(configured("path_length"), dataset, with_unreached_beyond(lengths), 0));
 }
 
 TEST(PathLength, OutgrowsAByteOnALongChain) {
@@ -79,14 +79,14 @@ TEST(PathLength, OutgrowsAByteOnALongChain) {
     chain += "\n";
     for (int item = 0; item <= 300; ++item) lengths(user, item) = std::abs(2 * (item - user) - 1);
   }
-  EXPECT_TRUE(measures<uint16_t>(configured("path_length"), adjacency_dataset(chain), lengths, 0));
+  EXPECT_TRUE(stores<uint16_t>(configured("path_length"), adjacency_dataset(chain), lengths, 0));
 }
 
 TEST(Diffusion, MatchesScipy) {
-  EXPECT_TRUE(measures<float>(configured("diffusion", {{"tau", {1.0}}}), golden_dataset(),
-                              golden("/diffusion_tau1"), 1e-6));
+  EXPECT_TRUE(stores<float>(configured("diffusion", {{"tau", {1.0}}}), golden_dataset(),
+                            golden("/diffusion_tau1"), 1e-6));
   EXPECT_TRUE(
-      measures<float>(configured("diffusion"), golden_dataset(), golden("/diffusion_tau2"), 1e-6));
+      stores<float>(configured("diffusion"), golden_dataset(), golden("/diffusion_tau2"), 1e-6));
 }
 
 TEST(Diffusion, MatchesTheDenseExponentialAcrossBlocks) {
@@ -106,7 +106,7 @@ TEST(Diffusion, MatchesTheDenseExponentialAcrossBlocks) {
     distances.row(user) =
         (heat.bottomRows(pairs.cols()).rowwise() - heat.row(user)).rowwise().norm();
   }
-  EXPECT_TRUE(measures<float>(configured("diffusion", {{"tau", {3.5}}}), dataset, distances, 1e-5));
+  EXPECT_TRUE(stores<float>(configured("diffusion", {{"tau", {3.5}}}), dataset, distances, 1e-5));
 }
 
 TEST(PathDensity, MatchesTheAbsorbingChainWithinSamplingError) {
