@@ -131,7 +131,8 @@ TEST(Rules, RefuseAMeasureThatIsNoChance) {
 }
 
 TEST(Rules, IgnoreTheMeasuresOfTrainingItems) {
-  expect_rule({1, 3, -double{INFINITY}, 2}, {}, {1, 3, 0, 2});
+  EXPECT_TRUE(draws_like(listed({1, 3, -double{INFINITY}, 2}, {}),
+                         adjacency_dataset("0 2\n1 0 1 2 3\n"), 0, {1, 3, 0, 2}));
 }
 
 class MeasureCache : public testing::Test {
