@@ -101,9 +101,9 @@ class DrawsAhead {
           Random random = own.at(number);
           return chances.draw(random);
         };
-        for (const Owed& debt : std::ranges::equal_range(owed, user, {}, &Owed::user)) {
-          *debt.item = negative(debt.number);
-        }
+        auto debt = std::ranges::lower_bound(owed, user, {}, &Owed::user);
+        for (; debt != owed.end() && debt->user == user; ++debt)
+          *debt->item = negative(debt->number);
         queue.drawn = std::max(queue.drawn, queue.taken);
         for (; queue.drawn < queue.taken + queue.room; ++queue.drawn) {
           items_[queue.first + queue.drawn % queue.room] = negative(queue.drawn);
