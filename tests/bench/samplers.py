@@ -13,13 +13,15 @@ STATIC: dict[str, list[Table]] = {
     "path_density": [{"rule": "proportional"}, {"rule": "inverse"}],
     "diffusion": [{"rule": "scaled"}, {"rule": "quantile"}, {"rule": "highest"}],
 }
-LOOKING: dict[str, Table] = {
+SCRIPT = Path(__file__).resolve().parents[2] / "experiments/scripts/less_popular.py"
+AGAINST_UNIFORM: dict[str, Table] = {
     "dns": {"candidates": 16},
     "ahns": {"candidates": 16},
     "softmax": {"candidates": 16},
     "mixgcf": {"candidates": 64},
     "dins": {"candidates": 64},
     "in_batch": {},
+    "python": {"script": str(SCRIPT), "class": "LeastPopular"},
 }
 BATCH = 2048
 # The smallest model leaves the sampler's share of the time, and of the memory.
@@ -63,7 +65,7 @@ def time_static(arguments: argparse.Namespace, plugin: str) -> None:
 def main() -> None:
     options = parser(__doc__)
     options.add_argument("dataset", help="a preset, or tenfold for ten times Gowalla's size")
-    options.add_argument("--samplers", nargs="+", default=[*STATIC, *LOOKING])
+    options.add_argument("--samplers", nargs="+", default=[*STATIC, *AGAINST_UNIFORM])
     options.add_argument("--epochs", type=int, default=200, help="enough to refill the queues")
     options.add_argument("--rules", type=int, help="time only so many rules of each measure")
     arguments = options.parse_args()
@@ -72,7 +74,7 @@ def main() -> None:
             time_static(arguments, plugin)
             continue
         uniform = short_run(arguments, {}).step_s
-        step = short_run(arguments, {"plugin": plugin} | LOOKING[plugin]).step_s
+        step = short_run(arguments, {"plugin": plugin} | AGAINST_UNIFORM[plugin]).step_s
         print(f"{plugin:13} a step takes {1000 * step:.1f} ms, {step / uniform:.2f}x uniform's")
 
 
