@@ -102,6 +102,18 @@ TEST_F(Rankers, AnEmbeddingThatIsNotFiniteIsDivergence) {
   }
 }
 
+struct Declining : Embedded {
+  using Embedded::Embedded;
+  static bool offers_top_k() noexcept { return false; }
+  static void top_k(std::span<const User> /*users*/, std::span<Item> /*items*/,
+                    const MatrixMap& /*scores*/) {}
+};
+
+TEST_F(Rankers, AnInstanceMayLeaveRankingToTheHost) {
+  plant(3);
+  expect_sorted_order(own_model<Declining>());
+}
+
 TEST_F(Rankers, AModelMayRankForItselfAndIsChecked) {
   plant(3);
   expect_sorted_order(own_model<SelfRanking>());

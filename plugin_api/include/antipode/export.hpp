@@ -1,9 +1,6 @@
 // Turns a C++ class into a plugin. Its abilities follow from the member functions that it has.
-// An abstract class has `static std::unique_ptr<T> create(const Setup&)` in place of a constructor.
 #pragma once
 
-#include <memory>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -77,13 +74,7 @@ class Description {
 
  private:
   static antipode_error create(const antipode_setup* setup, void** instance) {
-    return guarded([&] {
-      if constexpr (std::is_abstract_v<T>) {
-        *instance = std::unique_ptr<T>(T::create(Setup(plugin, *setup))).release();
-      } else {
-        *instance = new T(Setup(plugin, *setup));
-      }
-    });
+    return guarded([&] { *instance = new T(Setup(plugin, *setup)); });
   }
   static void destroy(void* instance) { delete static_cast<T*>(instance); }
 
