@@ -42,6 +42,9 @@ def short_run(arguments: argparse.Namespace, sampler: Table) -> Timing:
 
 
 def time_static(arguments: argparse.Namespace, plugin: str) -> None:
+    train: Table = {"epochs": arguments.epochs}
+    if arguments.dataset == "tenfold":  # there, preparation and memory are the question
+        train = {"positives": "capped", "max_positives": 2}
     with tempfile.TemporaryDirectory() as cache:
         for index, rule in enumerate(STATIC[plugin][: arguments.rules]):
             timing = timed_run(
@@ -50,7 +53,7 @@ def time_static(arguments: argparse.Namespace, plugin: str) -> None:
                 dataset=dataset(arguments.dataset),
                 model=TINY_MODEL,
                 sampler={"plugin": plugin} | rule,
-                train={"epochs": arguments.epochs},
+                train=train,
             )
             print(
                 f"{plugin:13} {rule.get('rule', ''):13} {'warm' if index else 'cold'} cache:"
