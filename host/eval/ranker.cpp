@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/eval/embedding_ranker.hpp"
+#include "host/plugins/view_of.hpp"
 
 namespace antipode::host {
 namespace {
@@ -87,8 +88,7 @@ std::unique_ptr<Ranker> make_ranker(const Instance& model, const Graph& graph,
   }
   if (model.plugin().can(ANTIPODE_SCORE_ALL))
     return std::make_unique<ScoreRanker>(model, graph, pool);
-  return std::make_unique<EmbeddingRanker>(ModelView(model.handle(), model.plugin().abi->abilities),
-                                           graph, pool);
+  return std::make_unique<EmbeddingRanker>(view_of(model), graph, pool);
 }
 
 }  // namespace antipode::host

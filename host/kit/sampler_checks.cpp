@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "antipode/model_view.hpp"
 #include "host/kit/checks.hpp"
+#include "host/plugins/view_of.hpp"
 #include "host/system/stopwatch.hpp"
 #include "host/train/checked_sampler.hpp"
 #include "host/train/positives.hpp"
@@ -36,7 +36,7 @@ class Drawing {
     const size_t total = (shares_negatives ? 1 : count) * drawn.layout.width;
     if (drawn.items != nullptr)
       return {reinterpret_cast<const char*>(drawn.items), total * sizeof(Item)};
-    const size_t dim = ModelView(model_.handle(), model_.plugin().abi->abilities).shape().dim;
+    const size_t dim = view_of(model_).shape().dim;
     return {reinterpret_cast<const char*>(drawn.vectors), total * dim * sizeof(float)};
   }
 

@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "antipode/model_view.hpp"
+#include "host/plugins/view_of.hpp"
 #include "host/system/random.hpp"
 #include "host/train/saved_fields.hpp"
 
@@ -86,7 +86,7 @@ const Negatives& CheckedSampler::draw(const Batch& batch) {
   const size_t count = (layout.form == ANTIPODE_FORM_SHARED ? 1 : batch.size()) * layout.width;
   negatives_ = {sizeof(Negatives), layout, nullptr, nullptr, nullptr, nullptr};
   if (layout.form == ANTIPODE_FORM_VECTORS) {
-    const size_t dim = ModelView(model_->handle(), model_->plugin().abi->abilities).shape().dim;
+    const size_t dim = view_of(*model_).shape().dim;
     floats_.assign(2 * count * dim, 0);
     negatives_.vectors = floats_.data();
     negatives_.base_vectors = floats_.data() + count * dim;

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "host/eval/evaluator.hpp"
+#include "host/plugins/view_of.hpp"
 #include "host/system/input_error.hpp"
 #include "host/system/stopwatch.hpp"
 #include "host/train/checked_sampler.hpp"
@@ -25,8 +26,7 @@ class Run::Loop {
         evaluator_(dataset, spec.eval.metrics, spec.eval.cold),
         model_(spec.model, runtime, {spec.seed, &graph_.abi(), dataset.train_digest}),
         training_(model_.table<antipode_train>(ANTIPODE_TRAIN)),
-        diagnostics_(dataset, ModelView(model_.handle(), model_.plugin().abi->abilities),
-                     spec.seed),
+        diagnostics_(dataset, view_of(model_), spec.seed),
         epoch_size_(examples_in_epoch(graph_, spec.train)) {
     if (training_ != nullptr) {
       if (spec.eval.select != Select::last &&

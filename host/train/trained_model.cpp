@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "antipode/model_view.hpp"
+#include "host/plugins/view_of.hpp"
 #include "host/system/input_error.hpp"
 
 namespace antipode::host {
@@ -37,7 +37,7 @@ std::vector<float> TrainedModel::embeddings() const {
   }
   std::vector<Node> nodes(graph_.nodes());
   std::iota(nodes.begin(), nodes.end(), 0);
-  const Matrix rows = ModelView(model_.handle(), model_.plugin().abi->abilities).gather(nodes);
+  const Matrix rows = view_of(model_).gather(nodes);
   return {rows.data(), rows.data() + rows.size()};
 }
 
