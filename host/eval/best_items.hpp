@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <span>
@@ -37,10 +38,17 @@ class BestItems {
   // scores[n] belongs to item_at(n).
   template <class ItemAt>
   void offer(std::span<const float> scores, ItemAt item_at) {
-    for (size_t n = 0; (n = kernels::find_not_below(scores, n, bar_.score)) < scores.size(); ++n) {
-      if (std::isnan(scores[n])) throw Diverged("a score");
-      const Recommendation next{item_at(n), scores[n]};
-      if (ranks_before(next, bar_) && !sorted_contains(seen_, next.item)) keep(next);
+    // Most scores that enter an empty list would only be pushed out again.
+    if (kept_.empty()) bar_.score = kernels::bound_of_greatest(scores, count_ + seen_.size());
+    std::array<uint32_t, 256> places;
+    for (size_t first = 0; first < scores.size(); first += places.size()) {
+      const auto part = scores.subspan(first, std::min(places.size(), scores.size() - first));
+      const size_t found = kernels::places_not_below(part, bar_.score, places.data());
+      for (const uint32_t place : std::span(places).first(found)) {
+        if (std::isnan(part[place])) throw Diverged("a score");
+        const Recommendation next{item_at(first + place), part[place]};
+        if (ranks_before(next, bar_) && !sorted_contains(seen_, next.item)) keep(next);
+      }
     }
   }
 

@@ -9,6 +9,7 @@ using kernels::product_columns;
 
 constexpr size_t block_users = 96;
 constexpr size_t tile_items = 8 * product_columns;
+constexpr size_t first_tile_items = 4 * tile_items;  // enough to set a high bar at once
 
 // No dot product of two such vectors overflows.
 template <class Vector>
@@ -74,11 +75,12 @@ void EmbeddingRanker::rank_block(Matrix users, std::span<BestItems> best) const 
   for (size_t n = 0; n < best.size(); ++n) {
     open.push_back({&best[n], checked_length(users.row(n)) * margin});
   }
-  Matrix scores(best.size(), tile_items + product_columns / 2);  // no power of two, for the cache
+  Matrix scores(best.size(),
+                first_tile_items + product_columns / 2);  // no power of two, for the cache
   const size_t stride = scores.cols();
 
-  for (size_t first = 0; first < items_.size() && !open.empty(); first += tile_items) {
-    const size_t count = std::min(tile_items, items_.size() - first);
+  for (size_t first = 0, count = 0; first < items_.size() && !open.empty(); first += count) {
+    count = std::min(first == 0 ? first_tile_items : tile_items, items_.size() - first);
     for (size_t column = 0; column < count; column += product_columns) {
       kernels::multiply({users.data(), dim, 1, &panels_((first + column) / product_columns, 0),
                          product_columns, &scores(0, column), stride, open.size(), dim,

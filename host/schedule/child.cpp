@@ -3,6 +3,7 @@
 #include <execinfo.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <malloc.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -107,6 +108,10 @@ Child::Child(const std::function<std::string()>& work)
   dup2(write_end.number(), STDERR_FILENO);
   // So that a plugin's last words before a crash are kept.
   std::setvbuf(stdout, nullptr, _IONBF, 0);
+  // Each step frees and takes the same large buffers. Returned to the system, they would come back
+  // a page fault at a time.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
   be_child(work, answer_.number());
 }
 

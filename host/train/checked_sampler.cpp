@@ -19,6 +19,7 @@ constexpr size_t most_negatives_in_batch = size_t{1} << 28U;
 CheckedSampler::CheckedSampler(const Configured& sampler, const Dataset& dataset, uint64_t seed,
                                const Runtime& runtime, const Instance* model)
     : graph_(dataset.graph()),
+      pairs_(graph_),
       runtime_(runtime),
       model_(model),
       instance_(sampler, runtime,
@@ -26,7 +27,8 @@ CheckedSampler::CheckedSampler(const Configured& sampler, const Dataset& dataset
                  [&](const std::string& parameter, const Configured& proposal) {
                    return start_proposal(parameter, proposal, dataset, seed);
                  }}),
-      table_(*instance_.table<antipode_draw>(ANTIPODE_DRAW)) {}
+      table_(*instance_.table<antipode_draw>(ANTIPODE_DRAW)),
+      needs_(instance_.plugin().needs()) {}
 
 const antipode_proposal* CheckedSampler::start_proposal(const std::string& parameter,
                                                         const Configured& proposal,
@@ -55,11 +57,10 @@ void CheckedSampler::propose(const Batch& batch, Item* items) {
 
 Layout CheckedSampler::checked_layout(const Batch& batch) const {
   Layout layout{ANTIPODE_FORM_ITEMS, batch.negatives};
-  const std::vector<std::string> needs = instance_.plugin().needs();
   if (table_.layout != nullptr) {
     const antipode_batch examples = batch.abi();
     instance_.check(table_.layout(instance_.handle(), &examples, &layout));
-    if (needs.empty() && (layout.form != ANTIPODE_FORM_ITEMS || layout.width != batch.negatives)) {
+    if (needs_.empty() && (layout.form != ANTIPODE_FORM_ITEMS || layout.width != batch.negatives)) {
       instance_.fail("a sampler with no `needs` gives plain items, as many as are asked for");
     }
   }
@@ -67,23 +68,23 @@ Layout CheckedSampler::checked_layout(const Batch& batch) const {
                                  ANTIPODE_VECTOR_NEGATIVES};
   if (layout.form >= abilities.size()) instance_.fail("its layout has an unknown form");
   if (layout.form != ANTIPODE_FORM_ITEMS &&
-      std::ranges::count(needs, abilities[layout.form]) == 0) {
+      std::ranges::count(needs_, abilities[layout.form]) == 0) {
     instance_.fail(fmt::format("its negatives need '{}' in `needs`", abilities[layout.form]));
   }
   if (layout.form == ANTIPODE_FORM_VECTORS && table_.backward == nullptr) {
     instance_.fail("it builds vectors, but has no `backward`");
   }
-  const size_t lists = layout.form == ANTIPODE_FORM_SHARED ? 1 : batch.size();
-  if (layout.width == 0 || lists * layout.width > most_negatives_in_batch) {
-    instance_.fail(fmt::format("it has {} negatives in a batch, and must have from 1 to {}",
-                               lists * layout.width, most_negatives_in_batch));
+  const size_t count = count_negatives(batch, layout);
+  if (layout.width == 0 || count > most_negatives_in_batch) {
+    instance_.fail(fmt::format("it has {} negatives in a batch, and must have from 1 to {}", count,
+                               most_negatives_in_batch));
   }
   return layout;
 }
 
 const Negatives& CheckedSampler::draw(const Batch& batch) {
   const Layout layout = checked_layout(batch);
-  const size_t count = (layout.form == ANTIPODE_FORM_SHARED ? 1 : batch.size()) * layout.width;
+  const size_t count = count_negatives(batch, layout);
   negatives_ = {sizeof(Negatives), layout, nullptr, nullptr, nullptr, nullptr};
   if (layout.form == ANTIPODE_FORM_VECTORS) {
     const size_t dim = view_of(*model_).shape().dim;
@@ -114,11 +115,11 @@ void CheckedSampler::check_items(const Batch& batch) const {
   }
   if (negatives_.layout.form == ANTIPODE_FORM_SHARED) return;
   const size_t width = negatives_.layout.width;
-  const size_t grain = std::max<size_t>(1, 1024 / width);
+  const size_t grain = std::max<size_t>(1, 4096 / width);
   runtime_.pool.parallel_for((batch.size() + grain - 1) / grain, [&](size_t range) {
     for (size_t n = range * grain; n < std::min(batch.size(), (range + 1) * grain); ++n) {
       for (const Item item : std::span(&items_[n * width], width)) {
-        if (!graph_.has(batch.users[n], item)) continue;
+        if (!pairs_.has(batch.users[n], item)) continue;
         instance_.fail(fmt::format("it returned item {} for user {}, which is a training positive",
                                    item, batch.users[n]));
       }

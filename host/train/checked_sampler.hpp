@@ -7,6 +7,7 @@
 #include "antipode/batch.hpp"
 #include "host/data/dataset.hpp"
 #include "host/plugins/instance.hpp"
+#include "host/train/pair_filter.hpp"
 
 namespace antipode::host {
 
@@ -36,12 +37,14 @@ class CheckedSampler {
   void check_weights(const Batch& batch) const;
 
   Graph graph_;
+  PairFilter pairs_;
   const Runtime& runtime_;
   const Instance* model_;
   std::vector<std::unique_ptr<CheckedSampler>> proposals_;
   antipode_proposal as_proposal_{};
   Instance instance_;
   const antipode_draw& table_;
+  std::vector<std::string> needs_;
   std::vector<Item> items_;
   std::vector<float> floats_;
   Negatives negatives_{};

@@ -13,11 +13,13 @@ namespace {
 
 // Up to here, the side of a slab that a product reads fits a core's own cache.
 constexpr Row rows_in_cache = 12288;
-constexpr Row rows_in_cluster = 2048;
+
+// A cluster is to stay in the second-level cache or, where all rows fit there, in the first.
+Row rows_in_cluster(const Graph& graph) { return graph.nodes() > rows_in_cache ? 2048 : 1024; }
 
 std::vector<Node> sorted_nodes(const Graph& graph) {
   const std::vector<uint32_t> cluster_of =
-      find_clusters(graph, graph.nodes() > rows_in_cache ? graph.nodes() / rows_in_cluster : 1);
+      find_clusters(graph, graph.nodes() / rows_in_cluster(graph));
   std::vector<std::tuple<bool, uint32_t, uint32_t, Node>> keys(graph.nodes());
   for (Node node = 0; node < graph.nodes(); ++node) {
     keys[node] = {node >= graph.users(), cluster_of[node], ~graph.degree(node), node};
@@ -34,7 +36,7 @@ Row whole_groups(Row rows) { return (rows + row_group - 1) / row_group * row_gro
 
 SortedGraph::SortedGraph(const Graph& graph)
     : first_item_node_(graph.users()),
-      first_item_row_(whole_groups(graph.users())),
+      first_item_row_(whole_groups(graph.users() + 1)),
       row_of_(graph.nodes()),
       degrees_(first_item_row_ + whole_groups(graph.items() + 1)),
       group_starts_{0} {
@@ -56,18 +58,32 @@ SortedGraph::SortedGraph(const Graph& graph)
     }
     next[row] = group_starts_[row / row_group] + row % row_group;
   }
-  // Each row enters its neighbours' lists, which leaves every list ascending.
-  columns_.assign(group_starts_.back() + SparseRows::lookahead, rows() - 1);
-  for (const Node node : nodes) {
-    graph.for_each_neighbour(node, [&](Node other) {
-      uint32_t& place = next[row_of_[other]];
-      columns_[std::exchange(place, place + row_group)] = row_of_[node];
-    });
-  }
+  const auto fill = [&]<class Column>(std::vector<Column>& columns) {
+    columns.resize(group_starts_[first_item_row_ / row_group],
+                   static_cast<Column>(items().size() - 1));
+    columns.resize(group_starts_.back() + SparseRows::lookahead,
+                   static_cast<Column>(users().size() - 1));
+    // Each row enters its neighbours' lists, which leaves every list ascending.
+    for (const Node node : nodes) {
+      const Row column = row_of_[node] - (node < graph.users() ? 0 : first_item_row_);
+      graph.for_each_neighbour(node, [&](Node other) {
+        uint32_t& place = next[row_of_[other]];
+        columns[std::exchange(place, place + row_group)] = static_cast<Column>(column);
+      });
+    }
+  };
+  std::max(users().size(), items().size()) - 1 <= UINT16_MAX ? fill(narrow_columns_)
+                                                             : fill(wide_columns_);
 }
 
 SparseRows SortedGraph::sparse() const {
-  return {group_starts_.data(), columns_.data(), degrees_.data(), rows() > rows_in_cache};
+  const bool narrow = wide_columns_.empty();
+  return {group_starts_.data(),
+          narrow ? narrow_columns_.data() : nullptr,
+          narrow ? nullptr : wide_columns_.data(),
+          degrees_.data(),
+          first_item_row_,
+          rows() > rows_in_cache};
 }
 
 uint64_t SortedGraph::work(RowRange groups) const {

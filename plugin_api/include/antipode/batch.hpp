@@ -39,6 +39,10 @@ struct Batch {
 using Layout = antipode_layout;
 using Negatives = antipode_negatives;
 
+inline size_t count_negatives(const Batch& batch, Layout layout) {
+  return (layout.form == ANTIPODE_FORM_SHARED ? 1 : batch.size()) * layout.width;
+}
+
 inline Negatives item_negatives(Item* items, uint32_t width) {
   return {sizeof(Negatives), {ANTIPODE_FORM_ITEMS, width}, items, nullptr, nullptr, nullptr};
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstring>
 #include <span>
 
 #include "antipode/abi.h"
@@ -81,6 +83,25 @@ class Graph {
     const auto seen = items_of(user);
     return rank + static_cast<Item>(
                       count_leading(seen.size(), [&](size_t n) { return seen[n] - n <= rank; }));
+  }
+
+  // Replaces each rank by that candidate.
+  void to_candidates(User user, std::span<uint32_t> ranks) const {
+    constexpr size_t abreast = 8;
+    const auto seen = items_of(user);
+    // On a short list, one vectorised pass for several ranks beats a search for each.
+    for (; ranks.size() >= abreast && seen.size() <= 96; ranks = ranks.subspan(abreast)) {
+      using Lanes = int32_t __attribute__((vector_size(16)));
+      std::array<Lanes, 2> wanted;
+      std::memcpy(&wanted, ranks.data(), sizeof wanted);
+      std::array<Lanes, 2> found = wanted;
+      for (size_t n = 0; n < seen.size(); ++n) {
+        const auto before = static_cast<int32_t>(seen[n] - n) - 1;
+        for (size_t half = 0; half < 2; ++half) found[half] -= wanted[half] > before;
+      }
+      std::memcpy(ranks.data(), &found, sizeof found);
+    }
+    for (uint32_t& rank : ranks) rank = candidate(user, rank);
   }
 
   Item uniform_candidate(User user, Random& random) const {

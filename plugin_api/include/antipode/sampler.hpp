@@ -23,6 +23,10 @@ class StaticSampler {
 
   // One of the user's candidates. Several threads call this at once.
   virtual Item pick(User user, Random& random) const = 0;
+  // All of an example's negatives, for a sampler that is quicker at several.
+  virtual void pick_all(User user, Random& random, std::span<Item> items) const {
+    for (Item& item : items) item = pick(user, random);
+  }
 
   void draw(const Batch& batch, const Negatives& negatives) const {
     constexpr size_t draws_in_task = 256;
@@ -33,9 +37,7 @@ class StaticSampler {
       for (size_t n = begin; n < end; ++n) graph_.prefetch(batch.users[n]);
       for (size_t n = begin; n < end; ++n) {
         Random random = stream_.at(batch.position + n);
-        for (Item& item : std::span(negatives.items + n * width, width)) {
-          item = pick(batch.users[n], random);
-        }
+        pick_all(batch.users[n], random, {negatives.items + n * width, width});
       }
     });
   }

@@ -30,35 +30,44 @@ struct Objective::DenseRows {
 
 Objective::DenseRows Objective::dense_rows(const std::vector<Row>& rows) const {
   DenseRows dense(rows.size(), encoder_.tensors().stride);
-  sum_ranges(rows.size(), 256, [&](size_t begin, size_t end) {
+  for_ranges(rows.size(), 256, [&](size_t begin, size_t end) {
     dense.values.middleRows(begin, end - begin).setZero();
     dense.slopes.middleRows(begin, end - begin).setZero();
     encoder_.kernels().copy_rows(ANTIPODE_FINAL, std::span(rows).subspan(begin, end - begin),
                                  &dense.values(begin, 0));
     for (size_t row = begin; uses_cosines() && row < end; ++row) dense.normalise(row);
-    return 0.0;
   });
   return dense;
 }
 
 void Objective::record(std::vector<Row> rows, DenseRows& dense) {
-  for (size_t row = 0; uses_cosines() && row < rows.size(); ++row) dense.undo_normalising(row);
-  const float* slopes = dense.slopes.data();
-  gradient_.dense.push_back(
-      {ANTIPODE_FINAL, std::move(rows), {slopes, slopes + dense.slopes.size()}});
+  if (uses_cosines()) {
+    for_ranges(rows.size(), 256, [&](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) dense.undo_normalising(row);
+    });
+  }
+  gradient_.dense.push_back({ANTIPODE_FINAL, std::move(rows), std::move(dense.slopes)});
 }
 
 double Objective::against_dense(const Batch& batch, const Negatives& negatives) {
   encoder_.finish_wanted();
   DenseRows users = dense_rows(users_);
   DenseRows positives = dense_rows(positives_);
-  Eigen::VectorXf scores = users.values.cwiseProduct(positives.values).rowwise().sum();
+  std::vector<float> scores(batch.size());
+  for_ranges(batch.size(), 256, [&](size_t begin, size_t end) {
+    for (size_t n = begin; n < end; ++n)
+      scores[n] = users.values.row(n).dot(positives.values.row(n));
+  });
   const double loss =
       negatives.layout.form == ANTIPODE_FORM_VECTORS
           ? against_vectors(negatives, users, scores.data())
           : against_shared(batch, {negatives.items, negatives.layout.width}, users, scores.data());
-  users.slopes += scores.asDiagonal() * positives.values;
-  positives.slopes = scores.asDiagonal() * users.values;
+  for_ranges(batch.size(), 256, [&](size_t begin, size_t end) {
+    for (size_t n = begin; n < end; ++n) {
+      users.slopes.row(n) += scores[n] * positives.values.row(n);
+      positives.slopes.row(n) = scores[n] * users.values.row(n);
+    }
+  });
   record(users_, users);
   record(positives_, positives);
   return loss;
@@ -146,8 +155,12 @@ double Objective::against_shared(const Batch& batch, std::span<const Item> items
   const size_t score_stride = padded + kernels::line_floats;  // no power of two, for the cache
   const SharedPlaces places(items, graph_.items());
   DenseRows shared = dense_rows(negatives_);
-  Matrix transposed = Matrix::Zero(stride, score_stride);
-  transposed.leftCols(width) = shared.values.transpose();
+  Matrix transposed(stride, score_stride);
+  transposed.rightCols(score_stride - width).setZero();
+  for_ranges(width, grain, [&](size_t begin, size_t end) {
+    transposed.middleCols(begin, end - begin) =
+        shared.values.middleRows(begin, end - begin).transpose();
+  });
   shared_scores_.resize(wave * score_stride);
   Matrix counts = Matrix::Zero(wave / grain, width);
 
@@ -172,12 +185,11 @@ double Objective::against_shared(const Batch& batch, std::span<const Item> items
                          &users.slopes(first + begin, 0), stride, end - begin, width, stride});
       return part;
     });
-    sum_ranges(width, grain, [&](size_t begin, size_t end) {
+    for_ranges(width, grain, [&](size_t begin, size_t end) {
       Matrix slopes(end - begin, stride);
       kernels::multiply({&shared_scores_[begin], 1, score_stride, &users.values(first, 0), stride,
                          slopes.data(), stride, end - begin, examples, stride});
       shared.slopes.middleRows(begin, end - begin) += slopes;
-      return 0.0;
     });
   }
   record(negatives_, shared);

@@ -26,7 +26,7 @@ Encoder::Encoder(const Setup& setup, const Settings& settings)
       }
     }
   });
-  run_then_propagate({});
+  propagate_new_weights();
 }
 
 float& Encoder::entry(const SlabMatrix& matrix, Node node, size_t column) const {
@@ -47,16 +47,47 @@ void Encoder::run(const std::vector<Stage>& stages) const {
   }
 }
 
-void Encoder::run_then_propagate(std::vector<Stage> stages) {
-  for (uint32_t layer = 0; layer < tensors_.settings.layers; ++layer) {
-    if (layer == 0 && !tensors_.settings.mixed) continue;  // it is the weights themselves
-    stages.emplace_back([this, layer](size_t slab, size_t part) {
-      kernels_->propagate(slab, layer, parts_[part]);
+void Encoder::run_then_propagate(Stage first, std::vector<Product> products, bool finish_all) {
+  for (uint32_t layer = 1; layer < tensors_.settings.layers; ++layer) {
+    products.emplace_back(
+        [this, layer](size_t slab, RowRange rows) { kernels_->propagate(slab, layer, rows); });
+  }
+  std::vector<Stage> stages{std::move(first)};
+  if (parts_.size() == 1 && !tensors_.settings.gated) {
+    // The graph is bipartite, so the products form two chains that alternate between the sides and
+    // never meet. Along a chain, each reads what is still in the cache. Gates would link the two.
+    stages.emplace_back([&](size_t slab, size_t) {
+      const std::array sides{tensors_.graph.users(), tensors_.graph.items()};
+      for (size_t chain = 0; chain < 2; ++chain) {
+        for (size_t n = 0; n < products.size(); ++n) products[n](slab, sides[(chain + n + 1) % 2]);
+      }
+    });
+  } else {
+    for (const Product& product : products) {
+      stages.emplace_back([&](size_t slab, size_t part) { product(slab, parts_[part]); });
+    }
+  }
+  if (finish_all) {
+    stages.emplace_back([this](size_t slab, size_t part) {
+      kernels_->finish(slab, parts_[part], keeps_last_layer_);
     });
   }
   run(stages);
   wanted_.clear();
-  all_finished_ = false;
+  all_finished_ = finish_all;
+}
+
+void Encoder::propagate_new_weights() {
+  run_then_propagate(
+      [this](size_t slab, size_t part) { kernels_->narrow_weights(slab, parts_[part]); }, {},
+      false);
+}
+
+// A row on its own costs about twice what it does among all.
+bool Encoder::is_most_of_the_work(std::span<const Row> rows) const {
+  uint64_t work = 0;
+  for (const Row row : rows) work += tensors_.graph.work(row);
+  return 2 * work > tensors_.graph.work({0, tensors_.graph.rows()});
 }
 
 void Encoder::want_layer(int32_t layer) {
@@ -70,10 +101,7 @@ std::vector<Encoder::Stage> Encoder::finishing_stages() {
   if (all_finished_) return {};
   wanted_.take_new(unfinished_);
   if (unfinished_.empty()) return {};
-  // A row on its own costs about twice what it does among all.
-  uint64_t work = 0;
-  for (const Row row : unfinished_) work += tensors_.graph.work(row);
-  all_finished_ = 2 * work > tensors_.graph.work({0, tensors_.graph.rows()});
+  all_finished_ = is_most_of_the_work(unfinished_);
   return {[this](size_t slab, size_t part) {
     if (all_finished_) return kernels_->finish(slab, parts_[part], keeps_last_layer_);
     const RowRange places = places_within(unfinished_, parts_[part]);
@@ -133,17 +161,19 @@ void Encoder::descend(StepGradient& gradient) {
                          (1 - std::pow(AdamStep::first_decay, steps))),
       static_cast<float>(1 / std::sqrt(1 - std::pow(AdamStep::second_decay, steps)))};
 
-  std::vector<Stage> stages{
-      [&](size_t slab, size_t part) { kernels_->collect(slab, gradient, parts_[part]); }};
+  std::vector<Product> products;
   for (uint32_t above = last; above > 1; --above) {
-    stages.emplace_back([&, layer = above - 1](size_t slab, size_t part) {
-      kernels_->propagate_back(slab, layer, gradient, parts_[part]);
+    products.emplace_back([&, layer = above - 1](size_t slab, RowRange rows) {
+      kernels_->propagate_back(slab, layer, gradient, rows);
     });
   }
-  stages.emplace_back(
-      [&](size_t slab, size_t part) { kernels_->descend(slab, adam, gradient, parts_[part]); });
-  // The next forward pass follows at once, while the slab is still in the cache.
-  run_then_propagate(std::move(stages));
+  products.emplace_back(
+      [&](size_t slab, RowRange rows) { kernels_->descend(slab, adam, gradient, rows); });
+  // The next forward pass follows at once, while the slab is still in the cache. So does its last
+  // layer, if a batch like this one wants most of it.
+  run_then_propagate(
+      [&](size_t slab, size_t part) { kernels_->collect(slab, gradient, parts_[part]); },
+      std::move(products), is_most_of_the_work(gradient.slot_rows));
   gradient.clear();
 }
 
@@ -186,7 +216,7 @@ void Encoder::load(Scope scope, const Reader& reader) {
       for (size_t column = 0; column < dim; ++column) entry(*matrix, node, column) = values[column];
     }
   }
-  run_then_propagate({});
+  propagate_new_weights();
 }
 
 }  // namespace antipode::gcn

@@ -29,7 +29,9 @@ class Encoder {
   };
 
   // The kernels may read these rows after the next finish_wanted(), until the weights change.
-  void want(std::span<const Row> rows) { wanted_.insert(rows); }
+  void want(std::span<const Row> rows) {
+    if (!all_finished_) wanted_.insert(rows);
+  }
   void want_layer(int32_t layer);
   // Then takes these products of wanted rows, each slab's part on the thread that holds the slab.
   void finish_wanted(std::span<const Dots> products = {});
@@ -45,10 +47,14 @@ class Encoder {
 
  private:
   using Stage = std::function<void(size_t slab, size_t part)>;
+  // A product with the graph, which reads what the one before it wrote.
+  using Product = std::function<void(size_t slab, RowRange rows)>;
 
   void run(const std::vector<Stage>& stages) const;
   std::vector<Stage> finishing_stages();
-  void run_then_propagate(std::vector<Stage> stages);
+  void run_then_propagate(Stage first, std::vector<Product> products, bool finish_all);
+  void propagate_new_weights();
+  bool is_most_of_the_work(std::span<const Row> rows) const;
   std::vector<const SlabMatrix*> state(Scope scope) const;
   float& entry(const SlabMatrix& matrix, Node node, size_t column) const;
 

@@ -40,9 +40,13 @@ void GcnModel::add_gradient(int32_t layer, std::span<const Node> nodes,
                             const ConstMatrixMap& rows) {
   want_layer(layer);
   const size_t stride = encoder_.tensors().stride;
-  gradient_.dense.push_back(
-      {layer, wanted_rows(nodes, 0, graph_.nodes()), std::vector<float>(nodes.size() * stride)});
-  map_rows(gradient_.dense.back().values.data(), nodes.size(), stride).leftCols(rows.cols()) = rows;
+  Matrix padded(nodes.size(), stride);
+  host_.parallel_ranges(nodes.size(), 256, [&](size_t begin, size_t end) {
+    auto part = padded.middleRows(begin, end - begin);
+    part.leftCols(rows.cols()) = rows.middleRows(begin, end - begin);
+    part.rightCols(stride - rows.cols()).setZero();
+  });
+  gradient_.dense.push_back({layer, wanted_rows(nodes, 0, graph_.nodes()), std::move(padded)});
 }
 
 void GcnModel::gather(int32_t layer, std::span<const Node> nodes, MatrixMap rows) {

@@ -9,10 +9,9 @@ namespace antipode::gcn {
 
 double Objective::evaluate(const Batch& batch, const Negatives& negatives) {
   const kernels::SortedGraph& sorted = encoder_.tensors().graph;
-  const auto [form, width] = negatives.layout;
-  const size_t item_count = form == ANTIPODE_FORM_VECTORS  ? 0
-                            : form == ANTIPODE_FORM_SHARED ? width
-                                                           : batch.size() * width;
+  const uint32_t form = negatives.layout.form;
+  const size_t item_count =
+      form == ANTIPODE_FORM_VECTORS ? 0 : count_negatives(batch, negatives.layout);
   const auto want = [&](std::vector<Row>& rows, std::span<const uint32_t> numbers, Node first) {
     rows.resize(numbers.size());
     std::ranges::transform(numbers, rows.begin(),
@@ -121,13 +120,19 @@ void Objective::add_radial_terms() {
   }
 }
 
+void Objective::for_ranges(size_t count, size_t grain,
+                           const std::function<void(size_t, size_t)>& work) const {
+  host_.parallel_ranges(count, grain, [&](size_t begin, size_t end) {
+    const kernels::FlushDenormals flush;
+    work(begin, end);
+  });
+}
+
 double Objective::sum_ranges(size_t count, size_t grain,
                              const std::function<double(size_t, size_t)>& part) const {
   std::vector<double> parts((count + grain - 1) / grain);
-  host_.parallel_ranges(count, grain, [&](size_t begin, size_t end) {
-    const kernels::FlushDenormals flush;
-    parts[begin / grain] = part(begin, end);
-  });
+  for_ranges(count, grain,
+             [&](size_t begin, size_t end) { parts[begin / grain] = part(begin, end); });
   return std::accumulate(parts.begin(), parts.end(), 0.0);
 }
 

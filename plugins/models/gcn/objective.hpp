@@ -37,6 +37,8 @@ class Objective {
   DenseRows dense_rows(const std::vector<Row>& rows) const;
   void record(std::vector<Row> rows, DenseRows& dense);
 
+  void for_ranges(size_t count, size_t grain,
+                  const std::function<void(size_t, size_t)>& work) const;
   // The sum of part(begin, end) over ranges, in an order that no thread count changes.
   double sum_ranges(size_t count, size_t grain,
                     const std::function<double(size_t, size_t)>& part) const;

@@ -5,13 +5,15 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "antipode/kernels/columns-inl.hpp"
+#include "antipode/kernels/sparse_product-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace antipode::gcn::HWY_NAMESPACE {
 
+using kernels::HWY_NAMESPACE::DirectLines;
 using kernels::HWY_NAMESPACE::Full;
 using kernels::HWY_NAMESPACE::Half;
+using kernels::HWY_NAMESPACE::SlottedLines;
 using kernels::HWY_NAMESPACE::sum_neighbours;
 
 // With gates, Z(l) = W ⊙ M(l), where W is the true weights and M(l) the mean of Z(l-1). If Y(l) is
@@ -29,27 +31,43 @@ class Kernels final : public SlabKernels {
         inverse_degrees_(tensors.graph.inverse_degrees()),
         root_degrees_(tensors.graph.root_degrees()) {}
 
-  HWY_FLATTEN void propagate(size_t slab, uint32_t layer, RowRange rows) const override {
-    if (layer > 0) {
-      next_layer(slab, layer, rows, true, [](Row, const Values&) HWY_ATTR {});
-    } else if (tensors_.settings.mixed) {
-      for (Row row = rows.begin; row < rows.end; ++row) {
-        Format::store(Values::load(tensors_.weights.slab(slab), row), tensors_.layers[0].slab(slab),
-                      row);
-      }
+  void narrow_weights(size_t slab, RowRange rows) const override {
+    float* narrowed = narrowed_weights(slab);
+    for (Row row = rows.begin; narrowed != nullptr && row < rows.end; ++row) {
+      Format::store(Values::load(tensors_.weights.slab(slab), row), narrowed, row);
     }
   }
 
+  HWY_FLATTEN void propagate(size_t slab, uint32_t layer, RowRange rows) const override {
+    sum_neighbours<Format>(tensors_.graph.sparse(), rows, layer_below(slab, layer),
+                           making_layer(slab, layer, true, [](Row, const Values&) HWY_ATTR {}));
+  }
+
   HWY_FLATTEN void finish(size_t slab, std::span<const Row> rows, bool keep_last) const override {
-    if (last_ > 0) return next_layer(slab, last_, rows, keep_last, pooling(slab));
     const auto pool = pooling(slab);
-    for (const Row row : rows) pool(row, Values::filled(0));
+    if (last_ == 0) {
+      for (const Row row : rows) pool(row, Values::filled(0));
+      return;
+    }
+    const auto prepare = [&](Row row) HWY_ATTR {
+      Values::prefetch(tensors_.weights.slab(slab), row);
+      Values::prefetch(tensors_.final.slab(slab), row);
+      for (uint32_t layer = 1; layer < last_; ++layer) {
+        Full::Values::prefetch(tensors_.layers[layer].slab(slab), row);
+      }
+    };
+    sum_neighbours<Format>(tensors_.graph.sparse(), rows, layer_below(slab, last_), prepare,
+                           making_layer(slab, last_, keep_last, pool));
   }
 
   HWY_FLATTEN void finish(size_t slab, RowRange rows, bool keep_last) const override {
-    if (last_ > 0) return next_layer(slab, last_, rows, keep_last, pooling(slab));
     const auto pool = pooling(slab);
-    for (Row row = rows.begin; row < rows.end; ++row) pool(row, Values::filled(0));
+    if (last_ == 0) {
+      for (Row row = rows.begin; row < rows.end; ++row) pool(row, Values::filled(0));
+      return;
+    }
+    sum_neighbours<Format>(tensors_.graph.sparse(), rows, layer_below(slab, last_),
+                           making_layer(slab, last_, keep_last, pool));
   }
 
   HWY_FLATTEN void collect(size_t slab, const StepGradient& gradient,
@@ -105,11 +123,13 @@ class Kernels final : public SlabKernels {
     float* weights = tensors_.weights.slab(slab);
     float* firsts = tensors_.first_moment.slab(slab);
     float* seconds = tensors_.second_moment.slab(slab);
+    float* narrowed = narrowed_weights(slab);
     const float* penalty = gradient.penalty.data();
     const float* carried = last_ > 1 ? means_of(slab, 1) : nullptr;
     const float* root_degrees = root_degrees_;
     const float* inverse_degrees = inverse_degrees_;
     layer_gradient(slab, 0, gradient, rows, [=](Row row, Values slope) HWY_ATTR {
+      for (const float* matrix : {weights, firsts, seconds}) Values::prefetch(matrix, row + 16);
       const float root = root_degrees[row];
       const Values old = Values::load(weights, row);
       if (carried != nullptr) slope = slope.plus(Format::load(carried, row), root);
@@ -122,15 +142,17 @@ class Kernels final : public SlabKernels {
       second.store(seconds, row);
       const Values spread =
           Values::filled(AdamStep::epsilon).plus(second.root(), adam.second_correction);
-      old.plus(first / spread, -adam.size * root * inverse_degrees[row]).store(weights, row);
+      const Values moved = old.plus(first / spread, -adam.size * root * inverse_degrees[row]);
+      moved.store(weights, row);
+      if (narrowed != nullptr) Format::store(moved, narrowed, row);
     });
   }
 
   void copy_rows(int32_t layer, std::span<const Row> rows, float* out) const override {
-    reading(layer, [&](auto stored, auto scale) HWY_ATTR {
+    reading(layer, [&](const SlabMatrix& matrix, auto load, auto scale) HWY_ATTR {
       for (const Row row : rows) {
         for (size_t slab = 0; slab < tensors_.slabs; ++slab) {
-          (stored(slab, row) * scale(row)).store(out, slab);
+          (load(matrix.slab(slab), row) * scale(row)).store(out, slab);
         }
         out += tensors_.stride;
       }
@@ -140,11 +162,16 @@ class Kernels final : public SlabKernels {
   HWY_FLATTEN void dot_products(size_t slab, int32_t layer, std::span<const Row> users,
                                 const Row* items, size_t width, float* out) const override {
     const float* final = tensors_.final.slab(slab);
-    reading(layer, [&](auto stored, auto scale) HWY_ATTR {
+    const size_t count = users.size() * width;
+    reading(layer, [=](const SlabMatrix& matrix, auto load, auto scale) HWY_ATTR {
+      const float* stored = matrix.slab(slab);
+      const size_t row_floats = matrix.row_floats();
+      size_t at = 0;
       for (const Row user : users) {
         const Values taste = Values::load(final, user);
-        for (const Row* end = items + width; items != end; ++items) {
-          *out++ = (taste * stored(slab, *items)).sum() * scale(*items);
+        for (const size_t end = at + width; at < end; ++at) {
+          __builtin_prefetch(stored + items[std::min(at + 24, count - 1)] * row_floats);
+          out[at] = (taste * load(stored, items[at])).sum() * scale(items[at]);
         }
       }
     });
@@ -170,6 +197,15 @@ class Kernels final : public SlabKernels {
     return tensors_.settings.gated ? tensors_.means[layer].slab(slab) : nullptr;
   }
 
+  // Layer 0, where it is not the weights themselves and a product reads it.
+  float* narrowed_weights(size_t slab) const {
+    return std::is_same_v<Format, Half> && last_ > 0 ? tensors_.layers[0].slab(slab) : nullptr;
+  }
+
+  DirectLines layer_below(size_t slab, uint32_t layer) const {
+    return {tensors_.layers[layer - 1].slab(slab)};
+  }
+
   // From a row of the last layer to its final embedding.
   HWY_INLINE auto pooling(size_t slab) const {
     const float* weights = tensors_.weights.slab(slab);
@@ -186,38 +222,34 @@ class Kernels final : public SlabKernels {
                };
   }
 
-  // Calls read(stored, scale), where stored(slab, row) * scale(row) is the layer's true value.
+  // Calls read(matrix, load, scale), where load(a slab of it, row) * scale(row) is the true value.
   template <class Read>
   HWY_INLINE void reading(int32_t layer, Read read) const {
-    const auto scale = [&](Row row) { return layer == ANTIPODE_FINAL ? 1.0F : root_degrees_[row]; };
-    if (layer > 0) {
-      const SlabMatrix& lines = tensors_.layers[static_cast<size_t>(layer)];
-      read([&](size_t slab, Row row) HWY_ATTR { return Format::load(lines.slab(slab), row); },
-           scale);
-    } else {
-      const SlabMatrix& whole = layer == 0 ? tensors_.weights : tensors_.final;
-      read([&](size_t slab, Row row) HWY_ATTR { return Values::load(whole.slab(slab), row); },
-           scale);
-    }
+    const auto whole = [](const float* slab, Row row) HWY_ATTR { return Values::load(slab, row); };
+    const auto line = [](const float* slab, Row row) HWY_ATTR { return Format::load(slab, row); };
+    const auto root = [roots = root_degrees_](Row row) { return roots[row]; };
+    if (layer == ANTIPODE_FINAL) return read(tensors_.final, whole, [](Row) { return 1.0F; });
+    if (layer == 0) return read(tensors_.weights, whole, root);
+    read(tensors_.layers[static_cast<size_t>(layer)], line, root);
   }
 
-  template <class Rows, class Then>
-  HWY_INLINE void next_layer(size_t slab, uint32_t layer, Rows rows, bool keep, Then then) const {
+  // From the sum over a row's neighbours to the row of this layer, and on to `then`.
+  template <class Then>
+  HWY_INLINE auto making_layer(size_t slab, uint32_t layer, bool keep, Then then) const {
     const float* weights = tensors_.weights.slab(slab);
     float* out = tensors_.layers[layer].slab(slab);
     float* means = means_of(slab, layer);
     const float* root_degrees = root_degrees_;
     const float* inverse_degrees = inverse_degrees_;
-    sum_neighbours<Format>(tensors_.graph.sparse(), rows, tensors_.layers[layer - 1].slab(slab),
-                           [=](Row row, Values sum) HWY_ATTR {
-                             Values value = sum * inverse_degrees[row];
-                             if (means != nullptr) {
-                               Format::store(value, means, row);
-                               value = value * Values::load(weights, row) * root_degrees[row];
-                             }
-                             if (keep) Format::store(value, out, row);
-                             then(row, value);
-                           });
+    return [=](Row row, Values sum) HWY_ATTR {
+      Values value = sum * inverse_degrees[row];
+      if (means != nullptr) {
+        Format::store(value, means, row);
+        value = value * Values::load(weights, row) * root_degrees[row];
+      }
+      if (keep) Format::store(value, out, row);
+      then(row, value);
+    };
   }
 
   // Horner's rule: a layer's gradient is its own part, plus the product with the one above.
@@ -230,15 +262,15 @@ class Kernels final : public SlabKernels {
     const auto add_own = [=](Row row, Values sum) HWY_ATTR {
       then(row, Values::load(own, slot_of[row]).plus(sum, inverse_degrees[row]));
     };
-    kernels::SparseRows graph = tensors_.graph.sparse();
+    const kernels::SparseRows graph = tensors_.graph.sparse();
     if (layer == last_) {
       for (Row row = rows.begin; row < rows.end; ++row) add_own(row, Values::filled(0));
     } else if (layer + 1 == last_) {
-      graph.outgrows_cache = false;  // most edges lead to slot 0
-      sum_neighbours<Format>(
-          graph, rows, seed(gradient).slab(slab), [=](Row row) { return slot_of[row]; }, add_own);
+      sum_neighbours<Format>(graph, rows, SlottedLines{seed(gradient).slab(slab), slot_of},
+                             add_own);
     } else {
-      sum_neighbours<Format>(graph, rows, tensors_.layers[layer + 1].slab(slab), add_own);
+      sum_neighbours<Format>(graph, rows, DirectLines{tensors_.layers[layer + 1].slab(slab)},
+                             add_own);
     }
   }
 
@@ -289,9 +321,11 @@ class Kernels final : public SlabKernels {
                                        : tensors_.layer_gradients[static_cast<size_t>(dense.layer)])
             .slab(slab);
     for (size_t n = 0; n < dense.rows.size(); ++n) {
+      Values::prefetch(
+          dense.values.data() + std::min(n + 16, dense.rows.size() - 1) * tensors_.stride, slab);
       if (!rows.contains(dense.rows[n])) continue;
       const uint32_t slot = gradient.slot_of[dense.rows[n]];
-      (Values::load(sums, slot) + Values::load(&dense.values[n * tensors_.stride], slab))
+      (Values::load(sums, slot) + Values::load(dense.values.data() + n * tensors_.stride, slab))
           .store(sums, slot);
     }
   }

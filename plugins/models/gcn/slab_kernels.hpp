@@ -24,7 +24,9 @@ class SlabKernels {
  public:
   virtual ~SlabKernels() = default;
 
-  // Forward. Each layer needs all rows of the one before, in its own slab only.
+  // Makes layer 0 from weights that were set from outside.
+  virtual void narrow_weights(size_t slab, RowRange rows) const = 0;
+  // Forward. A side of a layer needs the other side of the one before, in its own slab only.
   virtual void propagate(size_t slab, uint32_t layer, RowRange rows) const = 0;
   // The final embedding, from the last layer, which few callers need kept.
   virtual void finish(size_t slab, std::span<const Row> rows, bool keep_last) const = 0;

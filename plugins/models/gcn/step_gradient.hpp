@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "antipode/abi.h"
+#include "antipode/matrix.hpp"
 #include "plugins/models/gcn/row_set.hpp"
 
 namespace antipode::gcn {
@@ -23,7 +24,7 @@ struct StepGradient {
   struct Rows {
     int32_t layer;
     std::vector<Row> rows;
-    std::vector<float> values;
+    Matrix values;
   };
 
   explicit StepGradient(size_t rows) : radial(rows), penalty(rows), slot_of(rows), touched(rows) {}

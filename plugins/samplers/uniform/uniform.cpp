@@ -12,6 +12,12 @@ class UniformSampler : public StaticSampler {
   Item pick(User user, Random& random) const override {
     return graph().uniform_candidate(user, random);
   }
+
+  void pick_all(User user, Random& random, std::span<Item> items) const override {
+    const uint32_t candidates = graph().candidates(user);
+    for (uint32_t& rank : items) rank = random.below(candidates);
+    graph().to_candidates(user, items);
+  }
 };
 
 }  // namespace antipode

@@ -9,10 +9,7 @@
 
 #include <hwy/highway.h>
 
-#include <algorithm>
-
 #include "antipode/kernels/slab_matrix.hpp"
-#include "antipode/kernels/sorted_graph.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace antipode::kernels::HWY_NAMESPACE {
@@ -23,6 +20,11 @@ using Floats = hn::CappedTag<float, line_floats>;
 using Vector = hn::Vec<Floats>;
 constexpr Floats floats;
 constexpr size_t lanes = hn::MaxLanes(floats);
+
+HWY_INLINE void prefetch_line(const void* line) {
+  __builtin_prefetch(line);
+  asm volatile("");  // or GCC drops a caller that does nothing else
+}
 
 // A slab's row, in registers.
 template <size_t count>
@@ -44,6 +46,9 @@ struct Columns {
   static HWY_INLINE Columns load(const float* slab, size_t row) {
     return each([&](size_t n)
                     HWY_ATTR { return hn::LoadU(floats, slab + row * count + n * lanes); });
+  }
+  static HWY_INLINE void prefetch(const float* slab, size_t row) {
+    for (size_t at = 0; at < count; at += line_floats) prefetch_line(slab + row * count + at);
   }
   HWY_INLINE void store(float* slab, size_t row) const {
 #pragma GCC unroll 8
@@ -112,80 +117,6 @@ struct Half {
     }).store(slab, row);
   }
 };
-
-// As many rows as fit in eight registers hide the latency of the additions.
-template <class Format>
-constexpr size_t rows_at_once = std::clamp<size_t>(8 / Format::Values::vectors, 1, row_group);
-
-// The sparse product: calls finish(row, the sum over its neighbours n of row place_of(n) of
-// `source`), for whole groups. A row's terms are added in their order, so its bits do not depend on
-// which other rows are asked for.
-template <class Format, class PlaceOf, class Finish>
-HWY_INLINE void sum_neighbours(const SparseRows graph, const RowRange groups, const float* source,
-                               PlaceOf place_of, Finish finish) {
-  using Values = typename Format::Values;
-  constexpr size_t together = rows_at_once<Format>;
-  for (Row first = groups.begin; first < groups.end; first += together) {
-    const Row* next = graph.columns + graph.group_starts[first / row_group] + first % row_group;
-    const Row* const end = graph.columns + graph.group_starts[first / row_group + 1];
-    Values sums[together];
-#pragma GCC unroll 4
-    for (size_t n = 0; n < together; ++n) sums[n] = Values::filled(0);
-    const auto add_up = [&](bool prefetch) HWY_ATTR {
-      for (; next < end; next += row_group) {
-#pragma GCC unroll 4
-        for (size_t n = 0; n < together; ++n) {
-          if (prefetch)
-            __builtin_prefetch(source + place_of(next[n + SparseRows::lookahead]) * line_floats);
-          sums[n] = sums[n] + Format::load(source, place_of(next[n]));
-        }
-      }
-    };
-    graph.outgrows_cache ? add_up(true) : add_up(false);
-#pragma GCC unroll 4
-    for (Row n = 0; n < together; ++n) finish(first + n, sums[n]);
-  }
-}
-
-template <class Format, class Finish>
-HWY_INLINE void sum_neighbours(const SparseRows graph, const RowRange groups, const float* source,
-                               Finish finish) {
-  sum_neighbours<Format>(
-      graph, groups, source, [](Row row) { return row; }, finish);
-}
-
-// The same for any ascending rows.
-template <class Format, class Finish>
-HWY_INLINE void sum_neighbours(const SparseRows graph, const std::span<const Row> rows,
-                               const float* source, Finish finish) {
-  using Values = typename Format::Values;
-  const auto first_column = [&](Row row) {
-    return graph.columns + graph.group_starts[row / row_group] + row % row_group;
-  };
-  const auto add = [&](Values& sum, const Row* column)
-                       HWY_ATTR { sum = sum + Format::load(source, *column); };
-  // Two rows at a time. An odd one out pairs with itself.
-  for (size_t at = 0; at < rows.size(); at += 2) {
-    __builtin_prefetch(first_column(rows[std::min(at + 6, rows.size() - 1)]));
-    __builtin_prefetch(first_column(rows[std::min(at + 7, rows.size() - 1)]));
-    Row shorter = rows[std::min(at + 1, rows.size() - 1)];
-    Row longer = rows[at];
-    if (graph.degrees[shorter] > graph.degrees[longer]) std::swap(shorter, longer);
-    const Row* of_shorter = first_column(shorter);
-    const Row* of_longer = first_column(longer);
-    Values short_sum = Values::filled(0);
-    Values long_sum = Values::filled(0);
-    size_t n = 0;
-    for (; n < size_t{graph.degrees[shorter]} * row_group; n += row_group) {
-      add(short_sum, of_shorter + n);
-      add(long_sum, of_longer + n);
-    }
-    for (; n < size_t{graph.degrees[longer]} * row_group; n += row_group)
-      add(long_sum, of_longer + n);
-    finish(shorter, short_sum);
-    if (longer != shorter) finish(longer, long_sum);
-  }
-}
 
 }  // namespace antipode::kernels::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -37,8 +37,11 @@ struct Product {
 };
 void multiply(const Product& product);
 
-// The first index from `start` on whose value is not below `threshold`, as a NaN is not; or
-// values.size().
-size_t find_not_below(std::span<const float> values, size_t start, float threshold);
+// Writes the places of the values that are not below `threshold`, as a NaN is not, and counts them.
+size_t places_not_below(std::span<const float> values, float threshold, uint32_t* places);
+
+// A number that at least `count` values are not below. It is close to the greatest such number
+// where `count` is small and the values are many, and may otherwise be minus infinity.
+float bound_of_greatest(std::span<const float> values, size_t count);
 
 }  // namespace antipode::kernels

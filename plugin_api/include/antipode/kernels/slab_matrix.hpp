@@ -20,6 +20,7 @@ class SlabMatrix {
 
   float* slab(size_t index) const { return first_ + index * slab_floats_; }
   float* row(size_t index, size_t row) const { return slab(index) + row * row_floats_; }
+  size_t row_floats() const { return row_floats_; }
   size_t slab_floats() const { return slab_floats_; }
 
  private:

@@ -21,14 +21,21 @@ struct RowRange {
   bool contains(Row row) const { return row - begin < end - begin; }
 };
 
-// Sliced ELLPACK (Kreutzer et al. 2014): a group's rows take turns in `columns`, and the shorter
-// ones are padded with the blank row.
+// Sliced ELLPACK (Kreutzer et al. 2014): a group's rows take turns in the columns, and the shorter
+// ones are padded with a blank. A column counts from the first row of its own side, so 16 bits
+// serve for up to 65,535 users and as many items.
 struct SparseRows {
-  static constexpr size_t lookahead = 32;  // columns may be read this far past the end
+  static constexpr size_t lookahead = 160;  // columns may be read this far past the end
+
+  // The row that the columns of `row` count from.
+  Row origin(Row row) const { return row < first_item_row ? first_item_row : 0; }
+  size_t first_column(Row row) const { return group_starts[row / row_group] + row % row_group; }
 
   const uint32_t* group_starts;
-  const Row* columns;
+  const uint16_t* narrow_columns;  // one of these two is null
+  const uint32_t* wide_columns;
   const uint32_t* degrees;
+  Row first_item_row;
   bool outgrows_cache;
 };
 
@@ -36,8 +43,8 @@ struct SparseRows {
 // before items, then by cluster, so that neighbours are near in memory, then by falling degree, so
 // that a group's rows are about equally long.
 //
-// Rows with no node and no edge fill each side up to whole groups. The last row is always such a
-// blank, and must be zero in whatever a product reads.
+// Rows with no node and no edge fill each side up to whole groups. A side's last row is always
+// such a blank, and must be zero in whatever a product reads.
 class SortedGraph {
  public:
   explicit SortedGraph(const Graph& graph);
@@ -71,7 +78,8 @@ class SortedGraph {
   std::vector<Row> row_of_;
   std::vector<uint32_t> degrees_;
   std::vector<uint32_t> group_starts_;
-  std::vector<Row> columns_;
+  std::vector<uint16_t> narrow_columns_;
+  std::vector<uint32_t> wide_columns_;
   std::vector<float> inverse_degrees_;
   std::vector<float> root_degrees_;
 };

@@ -97,16 +97,15 @@ class DrawsAhead {
         if (!queue.runs_low()) return;
         chances.set(user, row);
         const Stream own = stream_.branch(user);
-        const auto negative = [&](uint64_t number) {
-          Random random = own.at(number);
-          return chances.draw(random);
-        };
         auto debt = std::ranges::lower_bound(owed, user, {}, &Owed::user);
         for (; debt != owed.end() && debt->user == user; ++debt)
-          *debt->item = negative(debt->number);
+          chances.draw(own, debt->number, {debt->item, 1});
         queue.drawn = std::max(queue.drawn, queue.taken);
-        for (; queue.drawn < queue.taken + queue.room; ++queue.drawn) {
-          items_[queue.first + queue.drawn % queue.room] = negative(queue.drawn);
+        for (size_t count = 0; queue.drawn < queue.taken + queue.room; queue.drawn += count) {
+          const size_t place = queue.drawn % queue.room;
+          count =
+              std::min<size_t>({queue.taken + queue.room - queue.drawn, queue.room - place, 128});
+          chances.draw(own, queue.drawn, {&items_[queue.first + place], count});
         }
       });
     });

@@ -102,26 +102,56 @@ class Chances {
     add_up();
   }
 
-  Item draw(Random& random) const {
-    if (totals_.back() == 0 || (rule_.uniform_mix > 0 && random.uniform() < rule_.uniform_mix)) {
-      return graph_.uniform_candidate(user_, random);
+  // Fills `items` with the draws at the stream's positions from `first` on. A draw is one long
+  // chain of dependent steps, so each step is taken for all of them, and the processor overlaps
+  // those.
+  void draw(const Stream& stream, uint64_t first, std::span<Item> items) {
+    open_.clear();
+    for (Item& item : items) {
+      Random random = stream.at(first++);
+      if (totals_.back() == 0 || (rule_.uniform_mix > 0 && random.uniform() < rule_.uniform_mix)) {
+        item = random.below(graph_.candidates(user_));
+      } else {
+        open_.push_back({random, &item});
+      }
     }
-    for (;;) {
-      const double point = random.uniform() * totals_.back();
-      const size_t passed =
-          count_leading(totals_.size() - 2, [&](size_t n) { return totals_[n + 1] <= point; });
-      const auto rest = static_cast<float>(point - totals_[passed]);
-      size_t rank = passed * group;
-      float sum = 0;
-      for (size_t n = 0; n < group; ++n)
-        rank += (sum += weights_[passed * group + n]) <= rest ? 1 : 0;
-      // Rounding can carry a point past its group's end.
-      if (rank < (passed + 1) * group) return graph_.candidate(user_, static_cast<uint32_t>(rank));
-    }
+    while (!open_.empty()) find_ranks();
+    graph_.to_candidates(user_, items);
   }
 
  private:
   static constexpr size_t group = 16;
+
+  struct OpenDraw {
+    Random random;
+    uint32_t* rank;
+    double point = 0;
+    size_t passed = 0;  // groups
+  };
+
+  void find_ranks() {
+    for (OpenDraw& open : open_) {
+      open.point = open.random.uniform() * totals_.back();
+      open.passed = 0;
+    }
+    for (size_t left = totals_.size() - 1; left > 1; left -= left / 2) {
+      for (OpenDraw& open : open_) {
+        open.passed +=
+            left / 2 * static_cast<size_t>(totals_[open.passed + left / 2] <= open.point);
+      }
+    }
+    // Rounding can carry a point past its group's end. That draw stays open.
+    std::erase_if(open_, [&](const OpenDraw& open) {
+      const auto rest = static_cast<float>(open.point - totals_[open.passed]);
+      size_t within = 0;
+      float sum = 0;
+#pragma GCC unroll 16
+      for (size_t n = 0; n < group; ++n)
+        within += (sum += weights_[open.passed * group + n]) <= rest ? 1 : 0;
+      *open.rank = static_cast<uint32_t>(open.passed * group + within);
+      return within < group;
+    });
+  }
 
   std::pair<float, float> extremes() const {
     std::array<float, group> least;
@@ -192,6 +222,7 @@ class Chances {
   User user_ = 0;
   std::vector<float> weights_;  // by candidate; first the measures, then their weights
   std::vector<double> totals_;  // of the groups before each one
+  std::vector<OpenDraw> open_;
 };
 
 }  // namespace antipode
