@@ -67,20 +67,19 @@ std::vector<uint64_t> checked_seeds(const Entry* list) {
 bool trains(const Ingredient& model) { return model.grid.plugin()->can(ANTIPODE_TRAIN); }
 
 bool runs_with(const Ingredient& sampler, const Ingredient& model) {
-  const Entry* listed = sampler.table.find("models");
-  return trains(model) &&
-         (listed == nullptr || std::ranges::any_of(listed->elements(), [&](const Entry& label) {
-            return *label.as<std::string>() == model.label;
-          }));
+  return trains(model) && admits(sampler, "models", model.label);
+}
+
+void check_labels(const Entry* listed, const std::vector<Ingredient>& tables, const char* what) {
+  if (listed == nullptr) return;
+  const std::vector<std::string> labels = labels_of(tables);
+  for (const Entry& label : checked_elements(*listed)) checked_choice(label, labels, what);
 }
 
 void check_models_key(const Ingredient& sampler, const std::vector<Ingredient>& models) {
   const Entry* listed = sampler.table.find("models");
   if (listed == nullptr) return;
-  const std::vector<std::string> labels = labels_of(models);
-  for (const Entry& label : checked_elements(*listed)) {
-    checked_choice(label, labels, "model's label");
-  }
+  check_labels(listed, models, "model's label");
   if (std::ranges::none_of(models, [&](const auto& model) { return runs_with(sampler, model); })) {
     listed->place.refuse(
         fmt::format("sampler '{}' would never run: none of its 'models' trains", sampler.label));
@@ -98,18 +97,32 @@ void check_needs(const Ingredient& sampler, const Ingredient& model) {
                   model.table.place_of("plugin").text()));
 }
 
-std::vector<size_t> partners_of(const Ingredient& model, const std::vector<Ingredient>& samplers) {
-  std::vector<size_t> partners;
+std::vector<Partner> partners_of(const Ingredient& model, const std::vector<Ingredient>& samplers,
+                                 const Surroundings& surroundings) {
+  std::vector<Partner> partners;
   for (size_t n = 0; n < samplers.size(); ++n) {
     if (!runs_with(samplers[n], model)) continue;
     check_needs(samplers[n], model);
-    partners.push_back(n);
-  }
-  if (partners.empty() && trains(model)) {
-    model.table.place.refuse(
-        fmt::format("model '{}' trains, and no [[sampler]] runs with it", model.label));
+    partners.push_back({n, Grid(section_of(samplers[n].table, "model"),
+                                parameters_schema(*model.grid.plugin()), surroundings)});
   }
   return partners;
+}
+
+// Of one model's partners and their settings, on one data set.
+double ways_to_train(const Experiment& experiment, size_t model, const Ingredient& dataset) {
+  double ways = 0;
+  for (const Partner& partner : experiment.partners[model]) {
+    const Ingredient& sampler = experiment.samplers[partner.sampler];
+    if (admits(sampler, "datasets", dataset.label)) {
+      ways += sampler.grid.size() * partner.model_changes.size();
+    }
+  }
+  if (ways > 0) return ways;
+  const Ingredient& source = experiment.models[model];
+  source.table.place.refuse(fmt::format(
+      "model '{}' trains, and no [[sampler]] runs with it{}", source.label,
+      experiment.partners[model].empty() ? "" : fmt::format(" on '{}'", dataset.label)));
 }
 
 double variant_count(const std::vector<Ingredient>& ingredients) {
@@ -127,6 +140,13 @@ void check_matrix_size(double runs, const Place& file) {
 }
 
 }  // namespace
+
+bool admits(const Ingredient& sampler, const char* key, const std::string& label) {
+  const Entry* listed = sampler.table.find(key);
+  return listed == nullptr || std::ranges::any_of(listed->elements(), [&](const Entry& each) {
+           return *each.as<std::string>() == label;
+         });
+}
 
 Experiment::Experiment(const Entry& file, const Surroundings& surroundings)
     : datasets(ingredients_of(file, Kind::dataset, surroundings)),
@@ -149,17 +169,20 @@ Experiment::Experiment(const Entry& file, const Surroundings& surroundings)
     const antipode_parameter declared = Parameter::real("timeout", 0, "").within(0, 1e9).abi();
     timeout = std::get<double>(checked_value(*seconds, declared).held);
   }
-  for (const Ingredient& sampler : samplers) check_models_key(sampler, models);
+  for (const Ingredient& sampler : samplers) {
+    check_models_key(sampler, models);
+    check_labels(sampler.table.find("datasets"), datasets, "data set's label");
+  }
 
-  const double data = variant_count(datasets) * split.size();
   const double repeats = train.size() * static_cast<double>(seeds.size());
   double runs = 0;
-  for (const Ingredient& model : models) {
-    partners.push_back(partners_of(model, samplers));
-    double ways = partners.back().empty() ? 1 : 0;
-    for (const size_t n : partners.back()) ways += samplers[n].grid.size() * repeats;
-    runs += data * model.grid.size() * ways;
-    check_matrix_size(runs, file.place);
+  for (size_t m = 0; m < models.size(); ++m) {
+    partners.push_back(partners_of(models[m], samplers, surroundings));
+    for (const Ingredient& dataset : datasets) {
+      const double ways = trains(models[m]) ? ways_to_train(*this, m, dataset) * repeats : 1;
+      runs += dataset.grid.size() * split.size() * models[m].grid.size() * ways;
+      check_matrix_size(runs, file.place);
+    }
   }
   // These are expanded, to be checked, even if no model trains.
   check_matrix_size(std::max(variant_count(samplers), train.size()), file.place);

@@ -17,6 +17,15 @@ struct Ingredient {
   Grid grid;
 };
 
+// Whether a sampler's `models` or `datasets` has this label, or is left out.
+bool admits(const Ingredient& sampler, const char* key, const std::string& label);
+
+// A sampler that a model runs with.
+struct Partner {
+  size_t sampler;
+  Grid model_changes;  // from the sampler's `model`
+};
+
 struct Experiment {
   Experiment(const Entry& file, const Surroundings& surroundings);
 
@@ -31,8 +40,7 @@ struct Experiment {
   std::string baseline;
   std::vector<uint64_t> seeds;
   double timeout = 0;
-  // For each model, the samplers that it runs with: none if it does not train.
-  std::vector<std::vector<size_t>> partners;
+  std::vector<std::vector<Partner>> partners;  // by model: none if it does not train
 };
 
 }  // namespace antipode::host

@@ -63,6 +63,11 @@ class Assignment {
     if (rest.empty()) {
       if (std::ranges::count(names, key) > 0) return set_in(table);
       keys_met.insert(keys_met.end(), names.begin(), names.end());
+    } else if (kind == Kind::sampler && key == "model" && rest == value_.key) {
+      Entry* changes = table.find(key);
+      if (changes == nullptr) changes = &table.set({key, value_.place});
+      check_is_table(*changes);
+      set_in(*changes);
     } else if (parameter != nullptr && parameter->type == ANTIPODE_SAMPLER) {
       const Entry* given = table.find(key);
       const Entry whole = given != nullptr ? *given : default_proposal(*parameter, table.place);

@@ -41,8 +41,8 @@ struct DataVariant {
   JsonFields params;
 };
 
-// A model or sampler with one value on each axis.
-struct PluginVariant {
+// A sampler with one value on each axis.
+struct SamplerVariant {
   Configured configured;
   std::string params;
   std::optional<int64_t> negatives;
@@ -83,69 +83,83 @@ std::vector<DataVariant> data_variants(const Experiment& experiment,
   return variants;
 }
 
-// For each table, its variants.
-std::vector<std::vector<PluginVariant>> plugin_variants(const std::vector<Ingredient>& sources) {
-  std::vector<std::vector<PluginVariant>> variants;
-  for (const Ingredient& source : sources) {
-    variants.emplace_back();
-    for (Combination& each : source.grid.combinations()) {
-      const bool samples = each.plugin->kind() == Kind::sampler;
-      const auto negatives = samples ? each.take<int64_t>("negatives") : std::nullopt;
-      variants.back().push_back({each.configured(), json_object(each.fields()), negatives});
+// Expands the models, their samplers and the axes of [train].
+class Recipes {
+ public:
+  explicit Recipes(const Experiment& experiment) : experiment_(experiment) {
+    Claims claims;
+    for (const Ingredient& source : experiment.models) {
+      for (const Combination& model : models_.emplace_back(source.grid.combinations())) {
+        claims.is_new(json_object(model.fields()), source);
+      }
+    }
+    for (const Ingredient& source : experiment.samplers) {
+      samplers_.emplace_back();
+      for (Combination& each : source.grid.combinations()) {
+        const auto negatives = each.take<int64_t>("negatives");
+        samplers_.back().push_back({each.configured(), json_object(each.fields()), negatives});
+      }
+    }
+    for (const Combination& each : experiment.train.combinations()) {
+      trainings_.push_back(train_spec(each));
     }
   }
-  return variants;
-}
 
-// The ways to train one model: samplers times the axes of [train].
-void add_trainings(const Recipe& untrained, const Ingredient& source,
-                   const std::vector<PluginVariant>& samplers,
-                   const std::vector<TrainSpec>& trainings, Claims& claims,
-                   std::vector<Recipe>& recipes) {
-  for (const PluginVariant& sampler : samplers) {
-    for (const TrainSpec& train : trainings) {
-      Recipe recipe = untrained;
-      RunSpec& run = recipe.cell.run;
-      recipe.cell.sampler_label = source.label;
-      run.sampler = sampler.configured;
-      run.train = train;
-      run.train.negatives = static_cast<uint32_t>(sampler.negatives.value_or(train.negatives));
-      recipe.params["sampler"] = sampler.params;
-      recipe.params["train"] = train_params(run);
-      if (claims.is_new(sampler.params + recipe.params["train"], source)) {
-        recipes.push_back(std::move(recipe));
+  std::vector<Recipe> on(const std::string& dataset_label) const {
+    std::vector<Recipe> recipes;
+    Claims claims;
+    for (size_t m = 0; m < models_.size(); ++m) {
+      const std::string& label = experiment_.models[m].label;
+      for (const Combination& model : models_[m]) {
+        if (experiment_.partners[m].empty()) recipes.push_back(untrained(label, model));
+        for (const Partner& partner : experiment_.partners[m]) {
+          if (!admits(experiment_.samplers[partner.sampler], "datasets", dataset_label)) continue;
+          for (Combination changed : partner.model_changes.combinations()) {
+            changed.plugin = model.plugin;
+            changed.settings.insert(model.settings.begin(), model.settings.end());
+            add_trainings(untrained(label, changed), partner.sampler, claims, recipes);
+          }
+        }
+      }
+    }
+    for (Recipe& recipe : recipes) recipe.params["eval"] = eval_params(recipe.cell.run);
+    return recipes;
+  }
+
+ private:
+  Recipe untrained(const std::string& label, const Combination& model) const {
+    const RunSpec run{model.configured(), std::nullopt, {}, experiment_.eval};
+    return {{0, label, no_sampler_label, "", run},
+            {{"model", json_object(model.fields())},
+             {"sampler", json_object({})},
+             {"train", train_params(run)}}};
+  }
+
+  void add_trainings(const Recipe& start, size_t table, Claims& claims,
+                     std::vector<Recipe>& recipes) const {
+    const Ingredient& source = experiment_.samplers[table];
+    for (const SamplerVariant& sampler : samplers_[table]) {
+      for (const TrainSpec& train : trainings_) {
+        Recipe recipe = start;
+        RunSpec& run = recipe.cell.run;
+        recipe.cell.sampler_label = source.label;
+        run.sampler = sampler.configured;
+        run.train = train;
+        run.train.negatives = static_cast<uint32_t>(sampler.negatives.value_or(train.negatives));
+        recipe.params["sampler"] = sampler.params;
+        recipe.params["train"] = train_params(run);
+        if (claims.is_new(json_object(recipe.params) + recipe.cell.model_label, source)) {
+          recipes.push_back(std::move(recipe));
+        }
       }
     }
   }
-}
 
-std::vector<Recipe> recipes_of(const Experiment& experiment) {
-  const auto models = plugin_variants(experiment.models);
-  const auto samplers = plugin_variants(experiment.samplers);
-  std::vector<TrainSpec> trainings;
-  for (const Combination& each : experiment.train.combinations()) {
-    trainings.push_back(train_spec(each));
-  }
-  std::vector<Recipe> recipes;
-  Claims model_claims;
-  for (size_t m = 0; m < models.size(); ++m) {
-    const Ingredient& source = experiment.models[m];
-    for (const PluginVariant& model : models[m]) {
-      model_claims.is_new(model.params, source);
-      const RunSpec run{model.configured, std::nullopt, {}, experiment.eval};
-      const Recipe untrained{
-          {0, source.label, no_sampler_label, "", run},
-          {{"model", model.params}, {"sampler", json_object({})}, {"train", train_params(run)}}};
-      if (experiment.partners[m].empty()) recipes.push_back(untrained);
-      Claims claims;
-      for (const size_t s : experiment.partners[m]) {
-        add_trainings(untrained, experiment.samplers[s], samplers[s], trainings, claims, recipes);
-      }
-    }
-  }
-  for (Recipe& recipe : recipes) recipe.params["eval"] = eval_params(recipe.cell.run);
-  return recipes;
-}
+  const Experiment& experiment_;
+  std::vector<std::vector<Combination>> models_;  // these two by table
+  std::vector<std::vector<SamplerVariant>> samplers_;
+  std::vector<TrainSpec> trainings_;
+};
 
 }  // namespace
 
@@ -169,9 +183,9 @@ Plan make_plan(const ExperimentSource& source, const Registry& registry) {
 
   Plan plan{experiment.name, experiment.baseline, source, {}, {}, experiment.timeout};
   const std::vector<DataVariant> variants = data_variants(experiment, surroundings);
-  const std::vector<Recipe> recipes = recipes_of(experiment);
+  const Recipes recipes(experiment);
   for (const DataVariant& variant : variants) {
-    for (Recipe recipe : recipes) {
+    for (Recipe& recipe : recipes.on(variant.data.label)) {
       recipe.params.insert(variant.params.begin(), variant.params.end());
       recipe.cell.params = json_object(recipe.params);
       recipe.cell.data = plan.data.size();

@@ -124,7 +124,7 @@ Schema table_schema(const Entry& table, Kind kind, const Registry& registry) {
                             : plugin_schema(named_plugin(table, kind, registry));
   schema.fixed_keys.emplace_back("label");
   if (kind == Kind::sampler) {
-    schema.fixed_keys.emplace_back("models");
+    schema.fixed_keys.insert(schema.fixed_keys.end(), {"models", "datasets", "model"});
     schema.host_keys = {negatives_key()};
   } else if (kind == Kind::dataset) {
     schema.host_keys = {Parameter::real("min_rating", 0, "").abi(), whole_key("core", 0)};
@@ -134,6 +134,13 @@ Schema table_schema(const Entry& table, Kind kind, const Registry& registry) {
       }
     }
   }
+  return schema;
+}
+
+Schema parameters_schema(const Plugin& plugin) {
+  Schema schema{plugin_schema(plugin).owner, {}};
+  for (const antipode_parameter* parameter : plugin.parameters())
+    schema.host_keys.push_back(*parameter);
   return schema;
 }
 

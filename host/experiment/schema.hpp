@@ -28,6 +28,8 @@ Schema eval_schema();
 
 // Of a [[dataset]], [[model]] or [[sampler]] table with one plugin or preset.
 Schema table_schema(const Entry& table, Kind kind, const Registry& registry);
+// Of a table that changes some of a plugin's parameters, and so fills in no defaults.
+Schema parameters_schema(const Plugin& plugin);
 // Of the table that a SAMPLER parameter holds.
 Schema proposal_schema(const Entry& table, const Registry& registry);
 

@@ -39,7 +39,8 @@ bool default_is_allowed(const antipode_parameter& parameter) {
 
 void check_parameters(const antipode_plugin& plugin) {
   std::set<std::string_view> names{"plugin", "label"};
-  if (plugin.kind == ANTIPODE_KIND_SAMPLER) names.insert({"negatives", "models"});
+  if (plugin.kind == ANTIPODE_KIND_SAMPLER)
+    names.insert({"negatives", "models", "datasets", "model"});
   for (const auto* next = plugin.parameters; *next != nullptr; ++next) {
     const antipode_parameter& parameter = **next;
     require_declared(parameter.size >= sizeof parameter, "a parameter's `size` is too small");

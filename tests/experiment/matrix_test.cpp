@@ -147,6 +147,47 @@ negatives = [1, 2])");
                           "ranker uniform 1", "ranker uniform 2"));
 }
 
+TEST_F(Planning, ASamplerMayHaveItsOwnDataSetsAndModelSettings) {
+  const std::string text = smallest + R"([[sampler]]
+plugin = "chooser"
+datasets = "gowalla"
+model = { dim = [8, 16] }
+[[sampler]]
+plugin = "chooser"
+datasets = ["lastfm"]
+model = { layers = 1 })";
+  const auto cells = [&](const Texts& overrides) {
+    const Plan result = plan(text, overrides);
+    return each_cell(result, [&](const Cell& cell) {
+      return fmt::format("{} {} {} {}", result.data[cell.data].label, cell.sampler_label,
+                         setting_of<int64_t>(cell.run.model, "dim"),
+                         setting_of<int64_t>(cell.run.model, "layers"));
+    });
+  };
+  const std::string both = "dataset.preset=[lastfm,gowalla]";
+  EXPECT_THAT(cells({both, "model.layers=[2,4]"}),
+              ElementsAre("lastfm uniform 64 2", "lastfm chooser 64 1", "lastfm uniform 64 4",
+                          "gowalla uniform 64 2", "gowalla chooser 8 2", "gowalla chooser 16 2",
+                          "gowalla uniform 64 4", "gowalla chooser 8 4", "gowalla chooser 16 4"));
+  EXPECT_THAT(cells({both, "sampler.model.dim=5"}),
+              ElementsAre("lastfm uniform 5 3", "lastfm chooser 5 1", "gowalla uniform 5 3",
+                          "gowalla chooser 5 3"));
+}
+
+TEST_F(Planning, ASamplersDataSetsAndModelSettingsAreChecked) {
+  using testing::HasSubstr;
+  EXPECT_THAT(refusal(smallest + "model = { dims = 8 }"),
+              HasSubstr("x.toml:8: model 'learner' has no key 'dims'; did you mean 'dim'?"));
+  EXPECT_THAT(refusal(smallest + "model = { dim = 0 }"), HasSubstr("x.toml:8: 'dim'"));
+  EXPECT_THAT(refusal(smallest + "model = { plugin = 'ranker' }"), HasSubstr("no key 'plugin'"));
+  EXPECT_THAT(refusal(smallest + "model = 'learner'"), HasSubstr("'model' must be a table"));
+  EXPECT_THAT(refusal(smallest + "datasets = 'lastfn'"), HasSubstr("did you mean 'lastfm'?"));
+  EXPECT_THAT(refusal(smallest + "datasets = 'lastfm'", {"dataset.preset=[lastfm,gowalla]"}),
+              HasSubstr("no [[sampler]] runs with it on 'gowalla'"));
+  EXPECT_THAT(refusal(smallest + "[[sampler]]\nplugin = 'uniform'\nmodel = { dim = 64 }"),
+              HasSubstr("repeats the label and settings"));
+}
+
 TEST_F(Planning, AModelThatDoesNotTrainRunsOnceForEachDataSet) {
   const Plan result =
       plan(smallest, {"model={plugin=[control,learner]}", "seeds=[4,5]", "train.epochs=[1,2]",

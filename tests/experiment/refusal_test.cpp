@@ -14,7 +14,8 @@ const std::pair<const char*, const char*> wrong_endings[]{
     {"[[model]]\nplugin = 'learner'\nlearing_rate = 0.1",
      "x.toml:10: model 'learner' has no key 'learing_rate'; did you mean 'learning_rate'?"},
     {"candidates = 8",
-     "x.toml:8: sampler 'uniform' has no key 'candidates'; choose from label, models, negatives, "
+     "x.toml:8: sampler 'uniform' has no key 'candidates'; choose from datasets, label, model, "
+     "models, negatives, "
      "plugin"},
     {"[[model]]\nplugin = 'learner'\ndim = 0.5",
      "x.toml:10: 'dim' must be a whole number from 1 to 4096, not 0.5"},
