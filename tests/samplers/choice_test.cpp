@@ -93,6 +93,15 @@ TEST_F(Choice, AnyStaticSamplerProposes) {
   EXPECT_TRUE(drawn_like(first(8000, draw("dns", settings, 8000).items), {0, 7, 5, 1, 3}));
 }
 
+TEST_F(Choice, GraphDnsDiscountsWhatTheGraphSuggests) {
+  // Only b shares a user with a. It is the one suspect, and the mean of the ten greatest
+  // predictions is a tenth of its own, so it loses 10 discounts of its lead of 1.5 over c.
+  dataset = adjacency_dataset("u a\nv a b\nw c d e\n");
+  graph = dataset.graph();
+  EXPECT_EQ(*draw("graph_dns", {{"discount", {0.14}}}).items, 1);
+  EXPECT_EQ(*draw("graph_dns", {{"discount", {0.16}}}).items, 2);
+}
+
 TEST_F(Choice, SoftmaxWeighsByTheLosses) {
   // Z = softplus(-1, -2, -0.5, 1) = 0.31326, 0.12693, 0.47408, 1.31326; its variance is 0.20580,
   // so t = 0.32078 and exp((Z - 1.31326) / t) = 0.04427, 0.02477, 0.07309, 1.

@@ -23,6 +23,21 @@ TEST(StaticSamplers, FindTheOneFreeItemOfTenThousand) {
     EXPECT_TRUE(draws_like(configured(name), dataset, 0, weights)) << name;
 }
 
+TEST(StaticSamplers, RanksBecomeTheItemsThatAUserLacks) {
+  const host::Dataset dataset = synthetic_dataset(40, 400, 3000);
+  const Graph graph = dataset.graph();
+  for (User user = 0; user < graph.users(); ++user) {
+    std::vector<Item> lacking(graph.items());
+    std::iota(lacking.begin(), lacking.end(), 0);
+    std::vector<uint32_t> ranks = lacking;
+    std::erase_if(lacking,
+                  [&](Item item) { return std::ranges::count(graph.items_of(user), item) > 0; });
+    ranks.resize(lacking.size());
+    graph.to_candidates(user, ranks);
+    EXPECT_EQ(ranks, lacking) << user;
+  }
+}
+
 TEST(StaticSamplers, ALowRatingLeavesTheItemACandidate) {
   const Sandbox sandbox;
   host::DatasetSpec spec;

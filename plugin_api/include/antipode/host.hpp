@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <string>
 
@@ -38,6 +39,25 @@ class Host {
   void parallel_ranges(size_t count, size_t grain, Task task) const {
     parallel_for((count + grain - 1) / grain,
                  [&](size_t range) { task(range * grain, std::min(count, (range + 1) * grain)); });
+  }
+
+  // How many threads may each hold this much, within half of the memory budget. At least one.
+  size_t workers(uint64_t bytes_each) const {
+    return std::clamp<size_t>(memory_budget() / 2 / (bytes_each + 1), 1, threads());
+  }
+
+  // Long work, with progress. Each worker calls start() once, and then what that returns with one
+  // index below `count` after another.
+  template <class Start>
+  void share_out(const char* activity, size_t count, uint64_t bytes_each, Start start) const {
+    std::atomic<size_t> next = 0;
+    parallel_for(workers(bytes_each), [&](size_t) {
+      auto task = start();
+      for (size_t index = 0; (index = next++) < count;) {
+        progress(activity, index, count);
+        task(index);
+      }
+    });
   }
 
   void log(const std::string& line) const { host_->log(host_->context, line.c_str()); }

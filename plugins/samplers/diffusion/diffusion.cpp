@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <atomic>
 #include <chrono>
 #include <cmath>
 #include <numeric>
@@ -35,20 +34,15 @@ class Diffusion : public Measure {
   void prepare() override {
     item_lengths_.resize(graph_.items());
     const size_t slabs = (graph_.items() + line_floats - 1) / line_floats;
-    const size_t workers =
-        std::clamp<size_t>(host_.memory_budget() / 2 / block_bytes(), 1, host_.threads());
-    std::atomic<size_t> next = 0;
-    host_.parallel_for(workers, [&](size_t) {
-      HeatKernel heat(sorted_, tau_);
-      for (size_t slab = 0; (slab = next++) < slabs;) {
-        host_.progress("diffusing from the items", slab, slabs);
+    host_.share_out("diffusing from the items", slabs, block_bytes(), [&] {
+      return [&, heat = HeatKernel(sorted_, tau_)](size_t slab) mutable {
         const auto start = std::chrono::steady_clock::now();
         const auto first = static_cast<Item>(slab * line_floats);
         const std::vector<Row> rows = slab_rows(graph_.node_of(first), graph_.nodes());
         heat.take_rows(rows);
         std::copy_n(heat.squared_lengths().begin(), rows.size(), &item_lengths_[first]);
-        if (slab == 0) announce(std::chrono::steady_clock::now() - start, workers);
-      }
+        if (slab == 0) announce(std::chrono::steady_clock::now() - start);
+      };
     });
   }
 
@@ -83,7 +77,8 @@ class Diffusion : public Measure {
   }
 
   // An item costs one series, and a user two.
-  void announce(std::chrono::duration<double> one_series, size_t workers) const {
+  void announce(std::chrono::duration<double> one_series) const {
+    const size_t workers = host_.workers(block_bytes());
     const double series = (graph_.items() + 2.0 * graph_.users()) / line_floats;
     const double minutes = one_series.count() * series / static_cast<double>(workers) / 60;
     if (minutes < 1) return;

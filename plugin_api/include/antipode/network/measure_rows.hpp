@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 #include <limits>
 #include <numeric>
@@ -50,20 +49,11 @@ class MeasureRows {
   // Calls work(users) for each block, in parallel and with progress.
   template <class Work>
   void for_each_block(std::span<const uint32_t> chosen, Work work) {
-    size_t workers = host_.threads();
-    if (stored_ == nullptr) {
-      if (!std::exchange(prepared_, true)) measure_.prepare();
-      workers =
-          std::clamp<size_t>(host_.memory_budget() / 2 / (measure_.block_bytes() + 1), 1, workers);
-    }
-    std::atomic<size_t> next = 0;
-    host_.parallel_for(workers, [&](size_t) {
-      for (size_t n = 0; (n = next++) < chosen.size();) {
-        host_.progress(stored_ == nullptr ? "computing the measure" : "drawing ahead", n,
-                       chosen.size());
-        work(users_of(chosen[n]));
-      }
-    });
+    const bool computing = stored_ == nullptr;
+    if (computing && !std::exchange(prepared_, true)) measure_.prepare();
+    host_.share_out(computing ? "computing the measure" : "drawing ahead", chosen.size(),
+                    computing ? measure_.block_bytes() : 0,
+                    [&] { return [&](size_t n) { work(users_of(chosen[n])); }; });
   }
 
   // Within for_each_block: calls visit(user, span of values) for each of the block's users.
