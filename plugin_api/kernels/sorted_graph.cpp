@@ -22,7 +22,9 @@ std::vector<Node> sorted_nodes(const Graph& graph) {
       find_clusters(graph, graph.nodes() / rows_in_cluster(graph));
   std::vector<std::tuple<bool, uint32_t, uint32_t, Node>> keys(graph.nodes());
   for (Node node = 0; node < graph.nodes(); ++node) {
-    keys[node] = {node >= graph.users(), cluster_of[node], ~graph.degree(node), node};
+    // Hubs reach all clusters, and would stretch their groups far past the other rows there.
+    const bool hub = graph.degree(node) > rows_in_cluster(graph) / 8;
+    keys[node] = {node >= graph.users(), hub ? 0 : 1 + cluster_of[node], ~graph.degree(node), node};
   }
   std::ranges::sort(keys);
   std::vector<Node> nodes(keys.size());

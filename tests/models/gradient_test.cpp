@@ -1,5 +1,6 @@
 // The models against their definitions, written out densely in double precision. The expected
 // gradient is that definition's finite difference.
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include "host/system/random.hpp"
@@ -206,6 +207,44 @@ TEST(Gcn, FollowsItsDefinitionOverManyRanges) {
   for (const size_t index : {1, 4, 5}) expect_definition(dataset, cases[index], 1031);
 }
 
+// Columns take 16 bits up to 65,535 items, and large graphs are clustered and prefetched.
+TEST(Gcn, PropagatesOnEitherSideOfTheNarrowColumnsLimit) {
+  for (const int items : {65535, 65536}) {
+    std::string text;
+    for (int item = 0; item < items; ++item) {
+      text += fmt::format("{} {} {}\n", item % 1009, item, item * 7 % items);
+    }
+    const host::Dataset dataset = adjacency_dataset(text);
+    const Case chosen{"lightgcn", 2, 2, "bpr", ANTIPODE_FORM_ITEMS, 1};
+    const GcnProbe model(configure(chosen), dataset);
+    const Graph& graph = model.graph();
+    const auto mean_of_layers = [&](MatrixXd layer) {
+      MatrixXd sum = layer;
+      for (int step = 0; step < chosen.layers; ++step) {
+        MatrixXd next = MatrixXd::Zero(layer.rows(), layer.cols());
+        for (Node node = 0; node < graph.nodes(); ++node) {
+          graph.for_each_neighbour(node, [&](Node other) {
+            next.row(node) +=
+                layer.row(other) / std::sqrt(graph.degree(node) * graph.degree(other));
+          });
+        }
+        sum += layer = next;
+      }
+      return MatrixXd(sum / (chosen.layers + 1));
+    };
+    const MatrixXd expected = mean_of_layers(model.weights());
+    std::vector<Node> few{graph.nodes() - 1};
+    for (Node node = 0; node < graph.nodes(); node += 101) few.push_back(node);
+    EXPECT_TRUE(near(model.view().gather(few).cast<double>(), expected(few, Eigen::all), 1e-5));
+    EXPECT_TRUE(near(model.embeddings(), expected, 1e-5));
+
+    MatrixXd slopes = MatrixXd::Zero(graph.nodes(), 2);
+    slopes(few, Eigen::all).setOnes();
+    model.view().add_gradient(few, Matrix::Ones(few.size(), 2), final_layer);
+    EXPECT_TRUE(near(model.update(), mean_of_layers(slopes), 1e-5));
+  }
+}
+
 TEST(Gcn, GivesTheSameBitsOnAnyNumberOfThreads) {
   const host::Dataset dataset = synthetic_dataset(203, 311, 3000);
   for (const Case& chosen : cases) {
@@ -220,7 +259,7 @@ TEST(Gcn, GivesTheSameBitsOnAnyNumberOfThreads) {
       return std::pair(losses, model.instance().save(Scope::all));
     };
     const auto alone = train(1);
-    for (const uint32_t threads : {2, 3, 16}) {
+    for (const uint32_t threads : {2, 3, 4, 16}) {
       EXPECT_TRUE(train(threads) == alone) << &chosen - cases.data() << " on " << threads;
     }
   }

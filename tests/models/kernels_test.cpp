@@ -21,7 +21,8 @@ TEST(Kernels, NeighbourMeanMatchesDenseAlgebra) {
     }
   }
   Matrix source = Matrix::Random(sorted.rows(), kernels::line_floats);
-  source.bottomRows(1).setZero();
+  source.row(sorted.users().end - 1).setZero();
+  source.row(sorted.items().end - 1).setZero();
   const Matrix addend = Matrix::Random(sorted.rows(), kernels::line_floats);
   on_each_instruction_set([&] {
     Matrix out = Matrix::Zero(sorted.rows(), kernels::line_floats);
@@ -36,7 +37,7 @@ TEST(Kernels, NeighbourMeanMatchesDenseAlgebra) {
 TEST(Kernels, MultiplyMatchesDenseAlgebra) {
   on_each_instruction_set([] {
     for (const auto& [rows, depth, columns] :
-         {std::array<size_t, 3>{1, 1, 32}, {5, 7, 32}, {6, 64, 96}, {13, 51, 64}}) {
+         {std::array<size_t, 3>{1, 1, 32}, {5, 7, 32}, {6, 64, 96}, {13, 51, 64}, {7, 201, 32}}) {
       const Matrix left = Matrix::Random(rows, depth);
       const Matrix transposed = left.transpose();
       const Matrix right = Matrix::Random(depth, columns);
@@ -54,14 +55,29 @@ TEST(Kernels, MultiplyMatchesDenseAlgebra) {
   });
 }
 
-TEST(Kernels, FindNotBelowStopsAtTiesAndNan) {
+TEST(Kernels, PlacesNotBelowTakesTiesAndNan) {
   on_each_instruction_set([] {
     for (const float stop : {1.0F, 2.0F, NAN}) {
-      for (size_t place = 0; place < 37; ++place) {
-        std::vector<float> values(37, 0.5F);
-        values[place] = stop;
-        EXPECT_EQ(kernels::find_not_below(values, 0, 1), place);
-        EXPECT_EQ(kernels::find_not_below(values, place + 1, 1), values.size());
+      for (uint32_t place = 1; place < 137; ++place) {
+        std::vector<float> values(137, 0.5F);
+        values[0] = values[place] = stop;
+        std::vector<uint32_t> places(values.size());
+        places.resize(kernels::places_not_below(values, 1, places.data()));
+        EXPECT_EQ(places, (std::vector{0U, place}));
+      }
+    }
+  });
+}
+
+TEST(Kernels, BoundOfGreatestIsSafeAndClose) {
+  on_each_instruction_set([] {
+    for (const size_t size : {127, 128, 131, 1024, 3001}) {
+      const Eigen::ArrayXf values = Eigen::ArrayXf::Random(size);
+      for (const size_t count : {1, 20, 127, 128, 129}) {
+        const float bound = kernels::bound_of_greatest({values.data(), size}, count);
+        const auto reached = static_cast<size_t>((values >= bound).count());
+        EXPECT_GE(reached, std::min(count, size));
+        EXPECT_TRUE(size < 128 || count != 20 || reached < 40) << reached;
       }
     }
   });

@@ -53,12 +53,12 @@ void Encoder::run_then_propagate(Stage first, std::vector<Product> products, boo
         [this, layer](size_t slab, RowRange rows) { kernels_->propagate(slab, layer, rows); });
   }
   std::vector<Stage> stages{std::move(first)};
-  if (parts_.size() == 1 && !tensors_.settings.gated) {
+  if (parts_.size() <= 2 && !tensors_.settings.gated) {
     // The graph is bipartite, so the products form two chains that alternate between the sides and
     // never meet. Along a chain, each reads what is still in the cache. Gates would link the two.
-    stages.emplace_back([&](size_t slab, size_t) {
+    stages.emplace_back([&](size_t slab, size_t part) {
       const std::array sides{tensors_.graph.users(), tensors_.graph.items()};
-      for (size_t chain = 0; chain < 2; ++chain) {
+      for (size_t chain = part; chain < 2; chain += parts_.size()) {
         for (size_t n = 0; n < products.size(); ++n) products[n](slab, sides[(chain + n + 1) % 2]);
       }
     });

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "antipode/kernels/slab_matrix.hpp"
 #include "antipode/parameter.hpp"
 #include "antipode/setup.hpp"
 
@@ -36,7 +37,8 @@ struct Settings {
         init_std(setup.real("init_std")),
         loss(setup.text("loss") == "bpr" ? Loss::bpr : Loss::softmax),
         temperature(setup.real<float>("temperature")),
-        mixed(setup.text("precision") == "mixed"),
+        // Up to a cache line of columns, halving them would save nothing.
+        mixed(setup.text("precision") == "mixed" && dim > kernels::line_floats),
         gated(propagation == Propagation::gated) {}
 
   uint32_t dim;
