@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from timed_run import Table, Timing, parser, timed_run
+from timed_run import GRAPHS, Table, Timing, parser, timed_run
 
 STATIC: dict[str, list[Table]] = {
     "uniform": [{}],
@@ -16,6 +16,7 @@ STATIC: dict[str, list[Table]] = {
 SCRIPT = Path(__file__).resolve().parents[2] / "experiments/scripts/less_popular.py"
 AGAINST_UNIFORM: dict[str, Table] = {
     "dns": {"candidates": 16},
+    "graph_dns": {"candidates": 16},
     "ahns": {"candidates": 16},
     "softmax": {"candidates": 16},
     "mixgcf": {"candidates": 64},
@@ -28,17 +29,11 @@ BATCH = 2048
 TINY_MODEL: Table = {"dim": 1, "layers": 0}
 
 
-def dataset(name: str) -> Table:
-    if name != "tenfold":
-        return {"preset": name}
-    return {"plugin": "synthetic", "users": 298_580, "items": 409_810, "interactions": 10_200_000}
-
-
 def short_run(arguments: argparse.Namespace, sampler: Table) -> Timing:
     train: Table = {"epochs": 20}
     if arguments.dataset != "lastfm":
-        train = {"positives": "capped", "max_positives": 5}
-    return timed_run(arguments, dataset=dataset(arguments.dataset), sampler=sampler, train=train)
+        train = {"positives": "capped", "max_positives": 4}
+    return timed_run(arguments, dataset=GRAPHS[arguments.dataset], sampler=sampler, train=train)
 
 
 def time_static(arguments: argparse.Namespace, plugin: str) -> None:
@@ -50,7 +45,7 @@ def time_static(arguments: argparse.Namespace, plugin: str) -> None:
             timing = timed_run(
                 arguments,
                 Path(cache),
-                dataset=dataset(arguments.dataset),
+                dataset=GRAPHS[arguments.dataset],
                 model=TINY_MODEL,
                 sampler={"plugin": plugin} | rule,
                 train=train,
@@ -67,7 +62,7 @@ def time_static(arguments: argparse.Namespace, plugin: str) -> None:
 
 def main() -> None:
     options = parser(__doc__)
-    options.add_argument("dataset", help="a preset, or tenfold for ten times Gowalla's size")
+    options.add_argument("dataset", choices=GRAPHS)
     options.add_argument("--samplers", nargs="+", default=[*STATIC, *AGAINST_UNIFORM])
     options.add_argument("--epochs", type=int, default=200, help="enough to refill the queues")
     options.add_argument("--rules", type=int, help="time only so many rules of each measure")
@@ -77,8 +72,12 @@ def main() -> None:
             time_static(arguments, plugin)
             continue
         uniform = short_run(arguments, {}).step_s
-        step = short_run(arguments, {"plugin": plugin} | AGAINST_UNIFORM[plugin]).step_s
-        print(f"{plugin:13} a step takes {1000 * step:.1f} ms, {step / uniform:.2f}x uniform's")
+        timing = short_run(arguments, {"plugin": plugin} | AGAINST_UNIFORM[plugin])
+        print(
+            f"{plugin:13} prepares in {timing.prepare_s:.2f} s; a step takes"
+            f" {1000 * timing.step_s:.1f} ms, {timing.step_s / uniform:.2f}x uniform's",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

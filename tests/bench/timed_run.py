@@ -57,6 +57,35 @@ def experiment_text(**given: Table) -> str:
     return "\n".join(lines)
 
 
+def synthetic(users: int, items: int, pairs: int, skew: float = 0.6) -> Table:
+    sizes: Table = {"users": users, "items": items, "interactions": pairs}
+    return {"plugin": "synthetic", "skew": skew} | sizes
+
+
+GRAPHS: dict[str, Table] = {
+    "lastfm": {"preset": "lastfm"},
+    "gowalla": {"preset": "gowalla"},
+    "yelp2018": {"preset": "yelp2018"},
+    "dense": synthetic(6040, 3706, 1_000_000),  # MovieLens 1M's size
+    "hubs": synthetic(30_000, 40_000, 1_000_000, skew=0.95),
+    "onefold": synthetic(29_858, 40_981, 1_020_000),  # Gowalla's size
+    "tenfold": synthetic(298_580, 409_810, 10_200_000),
+}
+
+
+def export_split(arguments: argparse.Namespace, graph: str, folder: Path) -> tuple[Path, Path]:
+    """The graph's training and test pairs, as adjacency lists."""
+    file = folder / "export.toml"
+    file.write_text(experiment_text(dataset=GRAPHS[graph] | {"label": graph}))
+    command = [arguments.antipode, "data", file, "--export", folder]
+    subprocess.run(command, check=True, capture_output=True)
+    return folder / graph / "train.txt", folder / graph / "test.txt"
+
+
+def keep_first_lines(file: Path, count: int) -> None:
+    file.write_text("".join(file.read_text().splitlines(keepends=True)[:count]))
+
+
 def timed_run(arguments: argparse.Namespace, cache: Path | None = None, **given: Table) -> Timing:
     """The cache is cold unless one is given."""
     with tempfile.TemporaryDirectory() as scratch:

@@ -1,0 +1,2 @@
+add_executable(kernel_limits kernel_limits.cpp)
+target_link_libraries(kernel_limits PRIVATE test_fixtures)
