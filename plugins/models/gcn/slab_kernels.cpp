@@ -260,6 +260,7 @@ class Kernels final : public SlabKernels {
     const uint32_t* slot_of = gradient.slot_of.data();
     const float* inverse_degrees = inverse_degrees_;
     const auto add_own = [=](Row row, Values sum) HWY_ATTR {
+      Values::prefetch(own, slot_of[row] + 4);  // slots ascend with the rows
       then(row, Values::load(own, slot_of[row]).plus(sum, inverse_degrees[row]));
     };
     const kernels::SparseRows graph = tensors_.graph.sparse();

@@ -9,6 +9,8 @@
 
 #include <hwy/highway.h>
 
+#include <cfloat>
+
 #include "antipode/kernels/slab_matrix.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -92,7 +94,8 @@ struct Full {
   }
 };
 
-// bfloat16. Word w holds columns w and 16 + w, so that a shift and a mask unpack it.
+// bfloat16. Word w holds columns w and 16 + w, and a shift unpacks the first. The second needs no
+// unpacking: its half is rounded so that the whole word, read as a float, is nearest to it.
 struct Half {
   static constexpr size_t columns = 2 * line_floats;
   using Values = Columns<columns>;
@@ -103,17 +106,19 @@ struct Half {
     const Full::Values line = Full::load(slab, row);
     return Values::each([&](size_t n) HWY_ATTR {
       const auto both = hn::BitCast(words, line.part[n % vectors]);
-      return hn::BitCast(floats, n < vectors ? hn::ShiftLeft<16>(both)
-                                             : hn::And(both, hn::Set(words, 0xFFFF0000U)));
+      return n < vectors ? hn::BitCast(floats, hn::ShiftLeft<16>(both)) : line.part[n % vectors];
     });
   }
   static HWY_INLINE void store(const Values& values, float* slab, size_t row) {
     Full::Values::each([&](size_t n) HWY_ATTR {
       const auto half_unit = hn::Set(words, 0x8000U);  // rounds to the nearest
-      const auto low = hn::Add(hn::BitCast(words, values.part[n]), half_unit);
-      const auto high = hn::Add(hn::BitCast(words, values.part[vectors + n]), half_unit);
-      return hn::BitCast(
-          floats, hn::Or(hn::ShiftRight<16>(low), hn::And(high, hn::Set(words, 0xFFFF0000U))));
+      const auto low = hn::ShiftRight<16>(hn::Add(hn::BitCast(words, values.part[n]), half_unit));
+      // A zero has nothing to borrow from. It becomes a denormal, which the kernels read as zero.
+      const Vector second = values.part[vectors + n];
+      const auto borrowed = hn::IfThenZeroElse(
+          hn::RebindMask(words, hn::Lt(hn::Abs(second), hn::Set(floats, FLT_MIN))), low);
+      const auto high = hn::Sub(hn::Add(hn::BitCast(words, second), half_unit), borrowed);
+      return hn::BitCast(floats, hn::Or(low, hn::And(high, hn::Set(words, 0xFFFF0000U))));
     }).store(slab, row);
   }
 };
