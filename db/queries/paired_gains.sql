@@ -1,8 +1,10 @@
 /* By how much, and on how many seeds, does each configuration beat the baseline on test?
-   A pair shares its seed, its data and all settings but the sampler's. */
+   A pair shares its seed, its data and all settings but the sampler's. A sampler with model
+   settings that the baseline lacks is set against each of the baseline's. */
 WITH scored AS MATERIALIZED (
   SELECT r.experiment, r.dataset, r.model, r.sampler, r.configuration_id, r.seed, r.data_digest,
-         json_remove(r.params, '$.sampler', '$.train.negatives') AS shared,
+         json_remove(r.params, '$.sampler', '$.model', '$.train.negatives') AS shared,
+         r.params -> '$.model' AS model_settings,
          r.sampler = e.baseline AS is_baseline, v.metric, v.value
   FROM runs r
   JOIN experiments e ON e.name = r.experiment
@@ -13,5 +15,8 @@ SELECT a.experiment, a.dataset, a.model, a.sampler, a.configuration_id,
        sum(a.value > b.value) AS wins, 100 * (avg(a.value) / avg(b.value) - 1) AS gain_percent
 FROM scored a JOIN scored b USING (experiment, dataset, model, seed, data_digest, shared)
 WHERE b.is_baseline AND NOT a.is_baseline
+  AND (a.model_settings = b.model_settings
+       OR (a.experiment, a.dataset, a.model, a.model_settings) NOT IN (
+         SELECT experiment, dataset, model, model_settings FROM scored WHERE is_baseline))
 GROUP BY a.configuration_id, b.configuration_id
 ORDER BY a.experiment, a.dataset, a.model, gain_percent DESC;

@@ -86,6 +86,17 @@ void check_models_key(const Ingredient& sampler, const std::vector<Ingredient>& 
   }
 }
 
+void check_datasets_key(const Ingredient& sampler, const std::vector<Ingredient>& datasets) {
+  const Entry* listed = sampler.table.find("datasets");
+  if (listed == nullptr) return;
+  // A --set that chooses other data sets may leave some of the file's samplers without any.
+  const bool replaced = std::ranges::any_of(datasets, [](const Ingredient& dataset) {
+    return dataset.table.place_of(naming_key(dataset.table)).line == 0;
+  });
+  if (!replaced) return check_labels(listed, datasets, "data set's label");
+  for (const Entry& label : checked_elements(*listed)) checked_name(label);
+}
+
 void check_needs(const Ingredient& sampler, const Ingredient& model) {
   std::vector<std::string> missing = sampler.grid.plugin()->needs();
   std::erase_if(missing, [&](const std::string& need) { return model.grid.plugin()->can(need); });
@@ -171,7 +182,8 @@ Experiment::Experiment(const Entry& file, const Surroundings& surroundings)
   }
   for (const Ingredient& sampler : samplers) {
     check_models_key(sampler, models);
-    check_labels(sampler.table.find("datasets"), datasets, "data set's label");
+    check_datasets_key(sampler, datasets);
+    check_is_table(section_of(sampler.table, "model"));
   }
 
   const double repeats = train.size() * static_cast<double>(seeds.size());

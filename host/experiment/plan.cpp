@@ -148,7 +148,9 @@ class Recipes {
         run.train.negatives = static_cast<uint32_t>(sampler.negatives.value_or(train.negatives));
         recipe.params["sampler"] = sampler.params;
         recipe.params["train"] = train_params(run);
-        if (claims.is_new(json_object(recipe.params) + recipe.cell.model_label, source)) {
+        if (claims.is_new(recipe.params["model"] + sampler.params + recipe.params["train"] +
+                              recipe.cell.model_label,
+                          source)) {
           recipes.push_back(std::move(recipe));
         }
       }
@@ -184,8 +186,11 @@ Plan make_plan(const ExperimentSource& source, const Registry& registry) {
   Plan plan{experiment.name, experiment.baseline, source, {}, {}, experiment.timeout};
   const std::vector<DataVariant> variants = data_variants(experiment, surroundings);
   const Recipes recipes(experiment);
+  std::map<std::string, std::vector<Recipe>> by_label;
   for (const DataVariant& variant : variants) {
-    for (Recipe& recipe : recipes.on(variant.data.label)) {
+    std::vector<Recipe>& of_label = by_label[variant.data.label];
+    if (of_label.empty()) of_label = recipes.on(variant.data.label);
+    for (Recipe recipe : of_label) {
       recipe.params.insert(variant.params.begin(), variant.params.end());
       recipe.cell.params = json_object(recipe.params);
       recipe.cell.data = plan.data.size();

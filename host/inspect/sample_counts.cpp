@@ -70,7 +70,11 @@ std::vector<int64_t> count_draws(CheckedSampler& sampler, const Graph& graph, Us
 void print_sample_counts(const Plan& plan, const std::string& user_id, uint64_t draws,
                          const std::string& format, const Runtime& runtime) {
   const std::vector<StaticChoice> choices = static_choices(plan);
-  if (choices.empty()) throw InputError("the experiment has no sampler that works without a model");
+  if (choices.empty()) {
+    throw InputError(fmt::format(
+        "the experiment has no sampler that works without a model on its first data set, '{}'",
+        plan.data.front().label));
+  }
   const Dataset dataset = load_dataset(plan.data.front().dataset, plan.data.front().split, runtime);
   const User user = find_user(dataset, user_id);
   if (dataset.graph().candidates(user) == 0) {

@@ -90,13 +90,37 @@ void note_builds(const Comparison& comparison, std::vector<std::string>& notes) 
   }
 }
 
+void note_own_model_settings(const Comparison& comparison, std::vector<std::string>& notes) {
+  const auto model_settings = [](const Setting* setting) {
+    Params params = setting->params;
+    std::erase_if(params, [](const auto& entry) { return !entry.first.starts_with("model."); });
+    return params;
+  };
+  std::set<Params> of_baseline;
+  for (const Setting* setting : comparison.field.all()) {
+    if (setting->label() == comparison.baseline_label) of_baseline.insert(model_settings(setting));
+  }
+  std::set<std::string> labels;
+  for (const ComparisonRow& row : comparison.rows) {
+    if (!row.gains.empty() && !of_baseline.contains(model_settings(row.setting))) {
+      labels.insert(row.setting->label());
+    }
+  }
+  if (labels.empty()) return;
+  notes.push_back(
+      fmt::format("{} did not run with the model settings of {}: a gain may come from those.",
+                  comparison.baseline_label, fmt::join(labels, ", ")));
+}
+
 void note_method(const Comparison& comparison, std::vector<std::string>& notes) {
   const auto any_row = [&](auto holds) { return std::ranges::any_of(comparison.rows, holds); };
   const ComparisonRow* baseline = comparison.baseline();
   if (baseline == nullptr || baseline->setting->runs.empty()) {
     if (comparison.field.first().is_control()) return;
-    notes.push_back(fmt::format("The baseline, {}, has no finished run here: there are no gains.",
-                                comparison.baseline_label));
+    notes.push_back(
+        fmt::format("The baseline, {}, has no finished run with this table's data and settings: "
+                    "there are no gains.",
+                    comparison.baseline_label));
   }
   const auto tests = std::ranges::count_if(comparison.rows, [&](const ComparisonRow& row) {
     const auto gain = row.gains.find(comparison.tested_metric);
@@ -154,6 +178,7 @@ std::vector<std::string> score_notes(const Comparison& comparison) {
   note_unfinished(comparison.field.all(), notes);
   note_builds(comparison, notes);
   note_method(comparison, notes);
+  note_own_model_settings(comparison, notes);
   for (const ComparisonRow& row : comparison.rows) {
     for (const Mark& mark : marks_of(comparison, row, comparison.tested_metric)) {
       if (mark.legend != nullptr && std::ranges::count(notes, std::string(mark.legend)) == 0) {

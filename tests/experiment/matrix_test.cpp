@@ -169,6 +169,8 @@ model = { layers = 1 })";
               ElementsAre("lastfm uniform 64 2", "lastfm chooser 64 1", "lastfm uniform 64 4",
                           "gowalla uniform 64 2", "gowalla chooser 8 2", "gowalla chooser 16 2",
                           "gowalla uniform 64 4", "gowalla chooser 8 4", "gowalla chooser 16 4"));
+  EXPECT_THAT(cells({"dataset={preset=lastfm}"}),
+              ElementsAre("lastfm uniform 64 3", "lastfm chooser 64 1"));
   EXPECT_THAT(cells({both, "sampler.model.dim=5"}),
               ElementsAre("lastfm uniform 5 3", "lastfm chooser 5 1", "gowalla uniform 5 3",
                           "gowalla chooser 5 3"));

@@ -119,7 +119,16 @@ TEST_F(Comparing, RunsOnAnEditedFileAreNotPairedWithOlderOnes) {
       .add({.sampler = "RNS", .test = {.1}, .digest = "aaaaaaaaaaaa"})
       .add({.sampler = "A", .test = {.2}, .digest = "bbbbbbbbbbbb"});
   EXPECT_THAT(text(), AllOf(HasSubstr("data aaaaaaaa: test"), HasSubstr("data bbbbbbbb: test"),
-                            HasSubstr("has no finished run here"), Not(HasSubstr("+100"))));
+                            HasSubstr("has no finished run"), Not(HasSubstr("+100"))));
+}
+
+TEST_F(Comparing, SaysWhenTheBaselineLacksARowsModelSettings) {
+  made.experiment("e", "RNS")
+      .add({"RNS", {.1, .2}, {{"model.layers", "1"}}})
+      .add({"RNS", {.2, .3}, {{"model.layers", "2"}}})
+      .add({"A", {.3, .5}, {{"model.layers", "1"}}})
+      .add({"B", {.3, .5}, {{"model.layers", "4"}}});
+  EXPECT_THAT(text(), HasSubstr("RNS did not run with the model settings of B:"));
 }
 
 TEST_F(Comparing, ControlsStandInEachModelsTableUntested) {

@@ -85,6 +85,22 @@ TEST(Queries, EachGivesItsKnownAnswer) {
   EXPECT_EQ(files, questions.size());
 }
 
+TEST(Queries, ASamplerWithItsOwnModelSettingsMeetsAllOfTheBaselines) {
+  const test::Sandbox sandbox;
+  test::MadeResults(sandbox.path("results.db"))
+      .experiment("e", "RNS")
+      .add({"RNS", {.2}, {{"model.layers", "1"}}})
+      .add({"RNS", {.4}, {{"model.layers", "2"}}})
+      .add({"A", {.3}, {{"model.layers", "1"}}})
+      .add({"B", {.5}, {{"model.layers", "3"}}});
+  SQLite::Database database = open_for_reading(sandbox.path("results.db"));
+  EXPECT_EQ(answer(database, test::source_path("db/queries/paired_gains.sql")),
+            "4 1 1 150; 3 1 1 50; 4 1 1 25; ");
+  // A's level is 0.198, which its 0.9 * 0.3 passes. B's is 0.396, which 0.9 * 0.5 passes.
+  EXPECT_EQ(answer(database, test::source_path("db/queries/convergence.sql")),
+            "1 1 300 3; 2 1 300 3; 3 1 200 2; 4 1 200 2; ");
+}
+
 TEST(Queries, TheManualNamesEveryViewAndColumn) {
   const test::Sandbox sandbox;
   const std::string manual = read_file(test::source_path("docs/database.md"));

@@ -55,7 +55,8 @@ void Encoder::run_then_propagate(Stage first, std::vector<Product> products, boo
   std::vector<Stage> stages{std::move(first)};
   if (parts_.size() <= 2 && !tensors_.settings.gated) {
     // The graph is bipartite, so the products form two chains that alternate between the sides and
-    // never meet. Along a chain, each reads what is still in the cache. Gates would link the two.
+    // never meet: a chain is on the same side of a layer backward as forward. Along one, each
+    // product reads what is still in the cache. Gates would link the two.
     stages.emplace_back([&](size_t slab, size_t part) {
       const std::array sides{tensors_.graph.users(), tensors_.graph.items()};
       for (size_t chain = part; chain < 2; chain += parts_.size()) {

@@ -9,6 +9,7 @@ namespace antipode {
 class GraphDns {
  public:
   static About about() {
+    // The first two decide the suspects, and are their key in the cache.
     std::vector<Parameter> parameters{
         Parameter::integer("suspects", 100, "Likely positives to discount, for each user")
             .within(1, 4096),
