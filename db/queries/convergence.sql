@@ -16,7 +16,7 @@ levels AS MATERIALIZED (
   WHERE b.is_baseline AND c.split = 'validation' AND c.metric = b.first_metric
   GROUP BY 1, 2, 3, 4, 5, 6, 7),
 aims AS MATERIALIZED (
-  SELECT a.*, coalesce(max(b.level) FILTER (WHERE a.model_settings = b.model_settings),
+  SELECT a.*, coalesce(max(b.level) FILTER (WHERE a.model_settings IS b.model_settings),
                        max(b.level)) AS level
   FROM trained a JOIN levels b USING (experiment, dataset, model, seed, data_digest, shared)
   GROUP BY a.configuration_id, a.seed)

@@ -15,7 +15,7 @@ SELECT a.experiment, a.dataset, a.model, a.sampler, a.configuration_id,
        sum(a.value > b.value) AS wins, 100 * (avg(a.value) / avg(b.value) - 1) AS gain_percent
 FROM scored a JOIN scored b USING (experiment, dataset, model, seed, data_digest, shared)
 WHERE b.is_baseline AND NOT a.is_baseline
-  AND (a.model_settings = b.model_settings
+  AND (a.model_settings IS b.model_settings
        OR (a.experiment, a.dataset, a.model, a.model_settings) NOT IN (
          SELECT experiment, dataset, model, model_settings FROM scored WHERE is_baseline))
 GROUP BY a.configuration_id, b.configuration_id
