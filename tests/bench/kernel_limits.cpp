@@ -16,15 +16,17 @@
 namespace antipode {
 namespace {
 
-double median_nanoseconds(const std::function<void()>& work) {
-  std::vector<double> times(41);
-  for (double& time : times) {
+// The best of many tries, since a neighbour on the machine can only add to the time.
+double least_nanoseconds(const std::function<void()>& work) {
+  double least = 1e18;
+  for (double spent = 0; spent < 2e8;) {
     host::Stopwatch clock;
     work();
-    time = 1e9 * clock.lap();
+    const double time = 1e9 * clock.lap();
+    least = std::min(least, time);
+    spent += time;
   }
-  std::ranges::sort(times);
-  return times[times.size() / 2];
+  return least;
 }
 
 kernels::SlabMatrix ones(size_t rows) {
@@ -39,7 +41,7 @@ void time_reading() {
     const kernels::SlabMatrix matrix = ones(lines);
     const void* volatile found = nullptr;
     const double time =
-        median_nanoseconds([&] { found = std::memchr(matrix.slab(0), 1, 64 * lines); });
+        least_nanoseconds([&] { found = std::memchr(matrix.slab(0), 1, 64 * lines); });
     fmt::print("reading {} kB in order: {:.2f} ns a line\n", kilobytes,
                time / static_cast<double>(lines));
   }
@@ -48,7 +50,7 @@ void time_reading() {
 void time_arithmetic() {
   constexpr int cycles = 1'000'000;
   const double cycle =
-      median_nanoseconds([] {
+      least_nanoseconds([] {
         uint64_t sum = 1;
         for (int n = 0; n < cycles; n += 8) {
 #pragma GCC unroll 8
@@ -62,7 +64,7 @@ void time_arithmetic() {
   const Matrix left = Matrix::Ones(96, 64);
   const Matrix right = Matrix::Ones(64, 272);
   Matrix out(96, 272);
-  const double time = median_nanoseconds([&] {
+  const double time = least_nanoseconds([&] {
     kernels::multiply({left.data(), 64, 1, right.data(), 272, out.data(), 272, 96, 64, 256});
   });
   fmt::print("dense product: {:.1f} operations a cycle, at {:.2f} GHz\n",
@@ -75,7 +77,7 @@ void time_graph(const std::string& path) {
   const kernels::SlabMatrix source = ones(sorted.rows());
   const kernels::SlabMatrix out = ones(sorted.rows());
   const auto time = [&](kernels::RowRange rows) {
-    return median_nanoseconds([&] {
+    return least_nanoseconds([&] {
       kernels::neighbour_mean(sorted, rows, source.slab(0), 0, out.slab(0), out.slab(0));
     });
   };
