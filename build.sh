@@ -10,7 +10,7 @@ packages=(
   g++ cmake ninja-build pkg-config ca-certificates
   libboost-dev libboost-program-options-dev libeigen3-dev libtomlplusplus-dev
   libsqlite3-dev libsqlitecpp-dev libhwy-dev libtbb-dev librandom123-dev libxxhash-dev
-  libfmt-dev nlohmann-json3-dev libkainjow-mustache-dev
+  libfmt-dev nlohmann-json3-dev libkainjow-mustache-dev libcereal-dev
   libcsv-dev libarchive-dev zlib1g-dev libcurl4-openssl-dev libssl-dev python3-dev python3-numpy
 )
 test_packages=(libgtest-dev libgmock-dev make)

@@ -8,6 +8,7 @@ target_compile_definitions(test_support PRIVATE
   ANTIPODE_BIN_DIR="${ANTIPODE_BIN_DIR}"
   ANTIPODE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   ANTIPODE_TEST_PLUGIN_DIR="${CMAKE_CURRENT_BINARY_DIR}/test-plugins")
+target_include_directories(test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_options(test_support PUBLIC -O1)
 
 # Builds the sources of the calling folder as the test program FOLDER_test, linked with the

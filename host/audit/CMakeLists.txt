@@ -1,1 +1,1 @@
-antipode_add_stage(host_data host_report Boost::headers nlohmann_json::nlohmann_json)
+antipode_add_layer(host_data host_text)

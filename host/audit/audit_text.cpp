@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "host/audit/audit.hpp"
-#include "host/report/escape.hpp"
-#include "host/report/table.hpp"
+#include "host/text/escape.hpp"
+#include "host/text/table.hpp"
 
 namespace antipode::host {
 namespace {
@@ -23,14 +23,14 @@ class AuditTable {
   void add(const Cells&... cells) {
     (add_cell(fmt::format("{}", cells)), ...);
   }
-  std::string text() const { return "\n" + report::table_text(table_); }
+  std::string text() const { return "\n" + table_text(table_); }
 
  private:
   void add_cell(std::string text) {
     table_.columns[cells_++ % table_.columns.size()].cells.push_back({std::move(text)});
   }
 
-  report::ReportTable table_;
+  Table table_;
   size_t cells_ = 0;
 };
 
@@ -92,9 +92,9 @@ std::string audit_text(const Audit& audit) {
       "digest      {}\n"
       "density     {:.3g}%\n"
       "components  {} in train; the largest has {} of its {} users and items\n",
-      report::printable(audit.label), audit.users, audit.items, audit.pairs,
-      report::printable(audit.settings), audit.digest, 100 * audit.density(), audit.components,
-      audit.largest_component, train.users + train.items);
+      printable(audit.label), audit.users, audit.items, audit.pairs, printable(audit.settings),
+      audit.digest, 100 * audit.density(), audit.components, audit.largest_component,
+      train.users + train.items);
   for (const FileSummary& file : audit.files) text += first_rows_text(file);
   return text + cleaning_text(audit) + split_text(audit) + degrees_text(audit);
 }

@@ -1,7 +1,7 @@
 #include "host/cli/command.hpp"
 #include "host/inspect/finished_run.hpp"
-#include "host/inspect/row_printer.hpp"
 #include "host/schedule/campaign.hpp"
+#include "host/text/row_printer.hpp"
 
 namespace antipode::host {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "host/cli/command.hpp"
 #include "host/plugins/runtime.hpp"
-#include "host/report/escape.hpp"
+#include "host/text/escape.hpp"
 
 namespace antipode::host {
 
@@ -16,9 +16,7 @@ inline constexpr Option foreground_threads_option{"threads", "N",
 struct ForegroundRuntime : Runtime {
   explicit ForegroundRuntime(const Arguments& arguments)
       : Runtime(arguments.threads().value_or(available_cores())) {
-    log = [](std::string_view line) {
-      fmt::print(stderr, "{}\n", report::printable(std::string(line)));
-    };
+    log = [](std::string_view line) { fmt::print(stderr, "{}\n", printable(std::string(line))); };
     if (isatty(STDERR_FILENO) == 0) return;
     progress = [](std::string_view activity, uint64_t done, uint64_t total) {
       const bool under_way = done + 1 < total;

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
 #include "host/cli/command.hpp"
-#include "host/report/escape.hpp"
 #include "host/store/merge.hpp"
+#include "host/text/escape.hpp"
 
 namespace antipode::host {
 namespace {
@@ -15,7 +15,7 @@ int merge_databases(const Arguments& arguments) {
         explaining_faults(arguments.database(), [&] { return merge_into(target, source); });
     fmt::print("{}: added {} finished and {} failed runs\n", source, merged.finished,
                merged.failed);
-    for (const std::string& line : merged.set_aside) fmt::print("  {}\n", report::printable(line));
+    for (const std::string& line : merged.set_aside) fmt::print("  {}\n", printable(line));
     if (!merged.set_aside.empty()) fmt::print("  The view `history` has these runs.\n");
   }
   return 0;

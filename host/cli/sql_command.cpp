@@ -1,6 +1,6 @@
 #include "host/cli/command.hpp"
 #include "host/inspect/query.hpp"
-#include "host/inspect/row_printer.hpp"
+#include "host/text/row_printer.hpp"
 
 namespace antipode::host {
 namespace {

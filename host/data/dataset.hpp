@@ -18,6 +18,8 @@ struct Lists {
   std::span<const uint32_t> operator[](size_t list) const {
     return {values.data() + offsets[list], values.data() + offsets[list + 1]};
   }
+
+  void serialize(auto& archive) { archive(offsets, values); }
 };
 
 // For each value below `count`, the lists that hold it.
@@ -33,6 +35,8 @@ struct HeldOut {
 
   uint64_t cold_pairs() const;
   uint64_t pairs() const { return items.values.size() + cold_pairs(); }
+
+  void serialize(auto& archive) { archive(items, cold_items, cold_users, cold_user_pairs); }
 };
 
 // A cleaned and split data set. The three parts share no pair.
@@ -49,6 +53,13 @@ struct Dataset {
 
   // A view of the training pairs.
   Graph graph() const;
+
+  // The binding stops compiling when a member is added, so that none is left out.
+  void serialize(auto& archive) {
+    auto& [users, items, by_user, by_item, held_for_validation, held_for_test, of_train, of_all] =
+        *this;
+    archive(users, items, by_user, by_item, held_for_validation, held_for_test, of_train, of_all);
+  }
 };
 
 // Throws InputError for an id with no training pair.

@@ -1,1 +1,1 @@
-antipode_add_stage(host_data host_plugins Antipode::kernels)
+antipode_add_layer(host_data host_plugins Antipode::kernels)

@@ -1,3 +1,3 @@
 pkg_check_modules(TomlPlusPlus REQUIRED IMPORTED_TARGET tomlplusplus)
-antipode_add_stage(host_data host_eval)
-target_link_libraries(host_experiment PRIVATE PkgConfig::TomlPlusPlus nlohmann_json::nlohmann_json)
+antipode_add_layer(host_train)
+target_link_libraries(host_experiment PRIVATE PkgConfig::TomlPlusPlus)

@@ -4,16 +4,20 @@
 
 #include "host/data/spec.hpp"
 #include "host/experiment/grid.hpp"
+#include "host/system/json.hpp"
 
 namespace antipode::host {
 
 struct ResolvedDataset {
   DatasetSpec spec;
-  std::string params;
+  Json params;
 };
+
+// The host's own keys of a [[dataset]] table.
+std::vector<antipode_parameter> dataset_keys(bool names_files);
 
 // One combination of a [[dataset]] table. Its files must exist, unless they are a preset's.
 ResolvedDataset resolve_dataset(const Entry& table, Combination combination,
-                                const Surroundings& surroundings);
+                                const Resolver& resolver);
 
 }  // namespace antipode::host

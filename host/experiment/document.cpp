@@ -9,7 +9,7 @@
 #include <sstream>
 #include <utility>
 
-#include "host/experiment/json_text.hpp"
+#include "host/experiment/value_json.hpp"
 #include "host/system/input_error.hpp"
 
 namespace antipode::host {
@@ -97,7 +97,8 @@ std::span<Entry> Entry::elements() {
 std::string Entry::shown() const {
   if (form != Form::scalar) return form == Form::list ? "a list" : "a table";
   const auto* real = as<double>();
-  return real != nullptr && !std::isfinite(*real) ? fmt::format("{}", *real) : json_value(scalar);
+  return real != nullptr && !std::isfinite(*real) ? fmt::format("{}", *real)
+                                                  : json_text(json_of(scalar));
 }
 
 const Entry* Entry::find(std::string_view name) const {

@@ -7,8 +7,9 @@
 
 #include "antipode/parameter.hpp"
 #include "host/experiment/checked_value.hpp"
+#include "host/experiment/data_keys.hpp"
 #include "host/experiment/plan.hpp"
-#include "host/experiment/sections.hpp"
+#include "host/experiment/run_keys.hpp"
 #include "host/experiment/tables.hpp"
 
 namespace antipode::host {
@@ -19,29 +20,28 @@ Entry section_of(const Entry& file, const std::string& key) {
   return section != nullptr ? *section : Entry{key, file.place};
 }
 
-std::vector<Ingredient> ingredients_of(const Entry& file, Kind kind,
-                                       const Surroundings& surroundings) {
+std::vector<PluginTable> checked_tables(const Entry& file, Kind kind, const Resolver& resolver) {
   const Entry* tables = file.find(kind_name(kind));
   if (tables == nullptr) {
     if (kind == Kind::sampler) return {};
     file.place.refuse(fmt::format("the experiment needs a [[{}]] table", kind_name(kind)));
   }
-  std::vector<Ingredient> ingredients;
+  std::vector<PluginTable> checked;
   for (const Entry& table : plugin_tables(*tables)) {
-    const Grid grid(table, table_schema(table, kind, surroundings.registry), surroundings);
-    ingredients.push_back({table, table_label(table), grid});
-    if (kind == Kind::sampler && ingredients.back().label == no_sampler_label) {
+    const Grid grid(table, table_schema(table, kind, resolver.registry()), resolver);
+    checked.push_back({table, table_label(table), grid});
+    if (kind == Kind::sampler && checked.back().label == no_sampler_label) {
       table.place_of("label").refuse(fmt::format(
           "the label '{}' marks the models that take no sampler: give another", no_sampler_label));
     }
   }
-  return ingredients;
+  return checked;
 }
 
-std::vector<std::string> labels_of(const std::vector<Ingredient>& ingredients) {
+std::vector<std::string> labels_of(const std::vector<PluginTable>& checked) {
   std::vector<std::string> labels;
-  labels.reserve(ingredients.size());
-  for (const Ingredient& ingredient : ingredients) labels.push_back(ingredient.label);
+  labels.reserve(checked.size());
+  for (const PluginTable& each : checked) labels.push_back(each.label);
   return labels;
 }
 
@@ -64,19 +64,18 @@ std::vector<uint64_t> checked_seeds(const Entry* list) {
   return seeds;
 }
 
-bool trains(const Ingredient& model) { return model.grid.plugin()->can(ANTIPODE_TRAIN); }
+bool trains(const PluginTable& model) { return model.grid.plugin()->can(ANTIPODE_TRAIN); }
 
-bool runs_with(const Ingredient& sampler, const Ingredient& model) {
+bool runs_with(const PluginTable& sampler, const PluginTable& model) {
   return trains(model) && admits(sampler, "models", model.label);
 }
 
-void check_labels(const Entry* listed, const std::vector<Ingredient>& tables, const char* what) {
-  if (listed == nullptr) return;
+void check_labels(const Entry* listed, const std::vector<PluginTable>& tables, const char* what) {
   const std::vector<std::string> labels = labels_of(tables);
   for (const Entry& label : checked_elements(*listed)) checked_choice(label, labels, what);
 }
 
-void check_models_key(const Ingredient& sampler, const std::vector<Ingredient>& models) {
+void check_models_key(const PluginTable& sampler, const std::vector<PluginTable>& models) {
   const Entry* listed = sampler.table.find("models");
   if (listed == nullptr) return;
   check_labels(listed, models, "model's label");
@@ -86,18 +85,18 @@ void check_models_key(const Ingredient& sampler, const std::vector<Ingredient>& 
   }
 }
 
-void check_datasets_key(const Ingredient& sampler, const std::vector<Ingredient>& datasets) {
+void check_datasets_key(const PluginTable& sampler, const std::vector<PluginTable>& datasets) {
   const Entry* listed = sampler.table.find("datasets");
   if (listed == nullptr) return;
   // A --set that chooses other data sets may leave some of the file's samplers without any.
-  const bool replaced = std::ranges::any_of(datasets, [](const Ingredient& dataset) {
+  const bool replaced = std::ranges::any_of(datasets, [](const PluginTable& dataset) {
     return dataset.table.place_of(naming_key(dataset.table)).line == 0;
   });
   if (!replaced) return check_labels(listed, datasets, "data set's label");
   for (const Entry& label : checked_elements(*listed)) checked_name(label);
 }
 
-void check_needs(const Ingredient& sampler, const Ingredient& model) {
+void check_needs(const PluginTable& sampler, const PluginTable& model) {
   std::vector<std::string> missing = sampler.grid.plugin()->needs();
   std::erase_if(missing, [&](const std::string& need) { return model.grid.plugin()->can(need); });
   if (missing.empty()) return;
@@ -108,37 +107,37 @@ void check_needs(const Ingredient& sampler, const Ingredient& model) {
                   model.table.place_of("plugin").text()));
 }
 
-std::vector<Partner> partners_of(const Ingredient& model, const std::vector<Ingredient>& samplers,
-                                 const Surroundings& surroundings) {
-  std::vector<Partner> partners;
+std::vector<Pairing> pairings_of(const PluginTable& model, const std::vector<PluginTable>& samplers,
+                                 const Resolver& resolver) {
+  std::vector<Pairing> pairings;
   for (size_t n = 0; n < samplers.size(); ++n) {
     if (!runs_with(samplers[n], model)) continue;
     check_needs(samplers[n], model);
-    partners.push_back({n, Grid(section_of(samplers[n].table, "model"),
-                                parameters_schema(*model.grid.plugin()), surroundings)});
+    pairings.push_back({n, Grid(section_of(samplers[n].table, "model"),
+                                parameters_schema(*model.grid.plugin()), resolver)});
   }
-  return partners;
+  return pairings;
 }
 
-// Of one model's partners and their settings, on one data set.
-double ways_to_train(const Experiment& experiment, size_t model, const Ingredient& dataset) {
+// Of one model's pairings and their settings, on one data set.
+double ways_to_train(const Experiment& experiment, size_t model, const PluginTable& dataset) {
   double ways = 0;
-  for (const Partner& partner : experiment.partners[model]) {
-    const Ingredient& sampler = experiment.samplers[partner.sampler];
+  for (const Pairing& pairing : experiment.pairings[model]) {
+    const PluginTable& sampler = experiment.samplers[pairing.sampler];
     if (admits(sampler, "datasets", dataset.label)) {
-      ways += sampler.grid.size() * partner.model_changes.size();
+      ways += sampler.grid.size() * pairing.model_changes.size();
     }
   }
   if (ways > 0) return ways;
-  const Ingredient& source = experiment.models[model];
+  const PluginTable& source = experiment.models[model];
   source.table.place.refuse(fmt::format(
       "model '{}' trains, and no [[sampler]] runs with it{}", source.label,
-      experiment.partners[model].empty() ? "" : fmt::format(" on '{}'", dataset.label)));
+      experiment.pairings[model].empty() ? "" : fmt::format(" on '{}'", dataset.label)));
 }
 
-double variant_count(const std::vector<Ingredient>& ingredients) {
+double point_count(const std::vector<PluginTable>& checked) {
   double count = 0;
-  for (const Ingredient& ingredient : ingredients) count += ingredient.grid.size();
+  for (const PluginTable& each : checked) count += each.grid.size();
   return count;
 }
 
@@ -152,21 +151,21 @@ void check_matrix_size(double runs, const Place& file) {
 
 }  // namespace
 
-bool admits(const Ingredient& sampler, const char* key, const std::string& label) {
+bool admits(const PluginTable& sampler, const char* key, const std::string& label) {
   const Entry* listed = sampler.table.find(key);
   return listed == nullptr || std::ranges::any_of(listed->elements(), [&](const Entry& each) {
            return *each.as<std::string>() == label;
          });
 }
 
-Experiment::Experiment(const Entry& file, const Surroundings& surroundings)
-    : datasets(ingredients_of(file, Kind::dataset, surroundings)),
-      models(ingredients_of(file, Kind::model, surroundings)),
-      samplers(ingredients_of(file, Kind::sampler, surroundings)),
+Experiment::Experiment(const Entry& file, const Resolver& resolver)
+    : datasets(checked_tables(file, Kind::dataset, resolver)),
+      models(checked_tables(file, Kind::model, resolver)),
+      samplers(checked_tables(file, Kind::sampler, resolver)),
       split_table(section_of(file, "split")),
-      split(split_table, split_schema(), surroundings),
-      train(section_of(file, "train"), train_schema(), surroundings),
-      eval(eval_spec(section_of(file, "eval"), surroundings)),
+      split(split_table, split_schema(), resolver),
+      train(section_of(file, "train"), train_schema(), resolver),
+      eval(eval_spec(section_of(file, "eval"), resolver)),
       baseline(samplers.empty() ? no_sampler_label : samplers.front().label),
       seeds(checked_seeds(file.find("seeds"))) {
   if (file.find("name") == nullptr) {
@@ -180,7 +179,7 @@ Experiment::Experiment(const Entry& file, const Surroundings& surroundings)
     const antipode_parameter declared = Parameter::real("timeout", 0, "").within(0, 1e9).abi();
     timeout = std::get<double>(checked_value(*seconds, declared).held);
   }
-  for (const Ingredient& sampler : samplers) {
+  for (const PluginTable& sampler : samplers) {
     check_models_key(sampler, models);
     check_datasets_key(sampler, datasets);
     check_is_table(section_of(sampler.table, "model"));
@@ -189,15 +188,15 @@ Experiment::Experiment(const Entry& file, const Surroundings& surroundings)
   const double repeats = train.size() * static_cast<double>(seeds.size());
   double runs = 0;
   for (size_t m = 0; m < models.size(); ++m) {
-    partners.push_back(partners_of(models[m], samplers, surroundings));
-    for (const Ingredient& dataset : datasets) {
+    pairings.push_back(pairings_of(models[m], samplers, resolver));
+    for (const PluginTable& dataset : datasets) {
       const double ways = trains(models[m]) ? ways_to_train(*this, m, dataset) * repeats : 1;
       runs += dataset.grid.size() * split.size() * models[m].grid.size() * ways;
       check_matrix_size(runs, file.place);
     }
   }
   // These are expanded, to be checked, even if no model trains.
-  check_matrix_size(std::max(variant_count(samplers), train.size()), file.place);
+  check_matrix_size(std::max(point_count(samplers), train.size()), file.place);
 }
 
 }  // namespace antipode::host

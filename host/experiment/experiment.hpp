@@ -11,27 +11,27 @@
 namespace antipode::host {
 
 // A [[dataset]], [[model]] or [[sampler]] table.
-struct Ingredient {
+struct PluginTable {
   Entry table;
   std::string label;
   Grid grid;
 };
 
 // Whether a sampler's `models` or `datasets` has this label, or is left out.
-bool admits(const Ingredient& sampler, const char* key, const std::string& label);
+bool admits(const PluginTable& sampler, const char* key, const std::string& label);
 
 // A sampler that a model runs with.
-struct Partner {
+struct Pairing {
   size_t sampler;
   Grid model_changes;  // from the sampler's `model`
 };
 
 struct Experiment {
-  Experiment(const Entry& file, const Surroundings& surroundings);
+  Experiment(const Entry& file, const Resolver& resolver);
 
-  std::vector<Ingredient> datasets;
-  std::vector<Ingredient> models;
-  std::vector<Ingredient> samplers;
+  std::vector<PluginTable> datasets;
+  std::vector<PluginTable> models;
+  std::vector<PluginTable> samplers;
   Entry split_table;
   Grid split;
   Grid train;
@@ -40,7 +40,7 @@ struct Experiment {
   std::string baseline;
   std::vector<uint64_t> seeds;
   double timeout = 0;
-  std::vector<std::vector<Partner>> partners;  // by model: none if it does not train
+  std::vector<std::vector<Pairing>> pairings;  // by model: none if it does not train
 };
 
 }  // namespace antipode::host

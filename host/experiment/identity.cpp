@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "host/experiment/plan.hpp"
-#include "host/experiment/sections.hpp"
+#include "host/experiment/run_keys.hpp"
 #include "host/system/digest.hpp"
 
 namespace antipode::host {
@@ -13,9 +13,9 @@ std::string run_identity(const Cell& cell, const std::string& dataset_digest) {
   digest.add(fingerprint(run.model));
   if (run.sampler) {
     digest.add(fingerprint(*run.sampler));
-    digest.add(train_params(run)).add(eval_params(run));
+    digest.add(json_text(train_params(run))).add(json_text(eval_params(run)));
   } else {
-    digest.add(cold_names.at(static_cast<size_t>(run.eval.cold)));
+    digest.add(eval_params(run).at("cold").get<std::string>());
   }
   return digest.hex();
 }

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "host/experiment/checked_value.hpp"
-#include "host/experiment/json_text.hpp"
 #include "host/experiment/suggestion.hpp"
+#include "host/experiment/value_json.hpp"
 #include "host/system/input_error.hpp"
 
 namespace antipode::host {
@@ -16,7 +16,7 @@ namespace {
 std::string parameter_help(const antipode_parameter& parameter) {
   const bool required = (parameter.flags & ANTIPODE_REQUIRED) != 0;
   return fmt::format("  {} {}\n      {}\n      Takes {}{}\n", parameter.name,
-                     required ? "(required)" : "= " + json_value(default_value(parameter)),
+                     required ? "(required)" : "= " + json_text(json_of(default_value(parameter))),
                      parameter.help, (parameter.flags & ANTIPODE_LIST) != 0 ? "a list, each " : "",
                      accepted_values(parameter));
 }

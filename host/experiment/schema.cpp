@@ -6,17 +6,14 @@
 
 #include "antipode/parameter.hpp"
 #include "host/experiment/checked_value.hpp"
+#include "host/experiment/data_keys.hpp"
+#include "host/experiment/datasets.hpp"
+#include "host/experiment/run_keys.hpp"
 #include "host/experiment/suggestion.hpp"
 #include "host/experiment/tables.hpp"
 
 namespace antipode::host {
 namespace {
-
-antipode_parameter whole_key(const char* name, double least, double most = 1e9) {
-  return Parameter::integer(name, 0, "").within(least, most).abi();
-}
-
-antipode_parameter negatives_key() { return whole_key("negatives", 1, 65536); }
 
 const Plugin& named_plugin(const Entry& table, Kind kind, const Registry& registry) {
   std::vector<std::string> names;
@@ -95,29 +92,6 @@ Schema file_schema() {
            "eval"}};
 }
 
-Schema split_schema() {
-  static const Parameter method = Parameter::choice("method", method_names, "");
-  return {"[split]",
-          {},
-          {method.abi(), Parameter::real("test", 0, "").above(0, 0.99).abi(),
-           Parameter::real("validation", 0, "").within(0, 0.99).abi(),
-           whole_key("seed", 0, unbounded)}};
-}
-
-Schema train_schema() {
-  static const Parameter positives = Parameter::choice("positives", positives_names, "");
-  return {"[train]",
-          {},
-          {whole_key("epochs", 1), whole_key("batch_size", 1), positives.abi(),
-           whole_key("max_positives", 1), negatives_key(), whole_key("patience", 0)}};
-}
-
-Schema eval_schema() {
-  static const Parameter select = Parameter::choice("select", select_names, "");
-  static const Parameter cold = Parameter::choice("cold", cold_names, "");
-  return {"[eval]", {"metrics"}, {whole_key("every", 1), select.abi(), cold.abi()}};
-}
-
 Schema table_schema(const Entry& table, Kind kind, const Registry& registry) {
   const bool is_preset = kind == Kind::dataset && table.find("preset") != nullptr;
   Schema schema = is_preset ? Schema{"a dataset with a preset", {"preset"}}
@@ -125,14 +99,9 @@ Schema table_schema(const Entry& table, Kind kind, const Registry& registry) {
   schema.fixed_keys.emplace_back("label");
   if (kind == Kind::sampler) {
     schema.fixed_keys.insert(schema.fixed_keys.end(), {"models", "datasets", "model"});
-    schema.host_keys = {negatives_key()};
+    schema.host_keys = {negatives_key().abi()};
   } else if (kind == Kind::dataset) {
-    schema.host_keys = {Parameter::real("min_rating", 0, "").abi(), whole_key("core", 0)};
-    if (!is_preset && schema.plugin->can(ANTIPODE_PARSE)) {
-      for (const char* name : {"path", "train", "validation", "test", "member"}) {
-        schema.host_keys.push_back(Parameter::text(name, "", "").abi());
-      }
-    }
+    schema.host_keys = dataset_keys(!is_preset && schema.plugin->can(ANTIPODE_PARSE));
   }
   return schema;
 }

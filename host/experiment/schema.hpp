@@ -22,9 +22,6 @@ struct Schema {
 };
 
 Schema file_schema();
-Schema split_schema();
-Schema train_schema();
-Schema eval_schema();
 
 // Of a [[dataset]], [[model]] or [[sampler]] table with one plugin or preset.
 Schema table_schema(const Entry& table, Kind kind, const Registry& registry);
@@ -36,11 +33,5 @@ Schema proposal_schema(const Entry& table, const Registry& registry);
 // Says why `key` is none of `valid`, and what may have been meant.
 std::string unknown_key(std::string_view owner, const std::string& key,
                         const std::vector<std::string>& valid);
-
-// The values of the keys that name an enumerator, in its order.
-inline const std::vector<const char*> method_names{"random", "temporal", "leave_one_out"};
-inline const std::vector<const char*> positives_names{"by_user", "by_pair", "capped"};
-inline const std::vector<const char*> select_names{"validation", "last", "test"};
-inline const std::vector<const char*> cold_names{"miss", "drop"};
 
 }  // namespace antipode::host

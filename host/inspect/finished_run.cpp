@@ -7,10 +7,10 @@
 #include <span>
 
 #include "host/data/load.hpp"
-#include "host/inspect/row_printer.hpp"
 #include "host/schedule/campaign.hpp"
 #include "host/store/run_files.hpp"
 #include "host/system/input_error.hpp"
+#include "host/text/row_printer.hpp"
 
 namespace antipode::host {
 namespace {

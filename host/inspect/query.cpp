@@ -5,9 +5,9 @@
 
 #include <memory>
 
-#include "host/inspect/row_printer.hpp"
 #include "host/store/database.hpp"
 #include "host/system/input_error.hpp"
+#include "host/text/row_printer.hpp"
 
 namespace antipode::host {
 namespace {
@@ -36,7 +36,7 @@ Prepared next_statement(SQLite::Database& database, const char*& sql) {
   return {statement, sqlite3_finalize};
 }
 
-Field field_of(sqlite3_stmt* row, int column) {
+RowValue value_in(sqlite3_stmt* row, int column) {
   switch (sqlite3_column_type(row, column)) {
     case SQLITE_NULL:
       return {};
@@ -63,10 +63,10 @@ void print_answer(SQLite::Database& database, const char* sql, const std::string
   std::vector<std::string> columns(width);
   for (int n = 0; n < width; ++n) columns[n] = sqlite3_column_name(statement.get(), n);
   RowPrinter printer(format, columns);
-  std::vector<Field> row(width);
+  std::vector<RowValue> row(width);
   for (int status = 0; (status = sqlite3_step(statement.get())) != SQLITE_DONE;) {
     if (status != SQLITE_ROW) refuse_query(database);
-    for (int n = 0; n < width; ++n) row[n] = field_of(statement.get(), n);
+    for (int n = 0; n < width; ++n) row[n] = value_in(statement.get(), n);
     printer.add(row);
   }
   printer.finish();

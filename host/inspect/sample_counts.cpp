@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "host/data/load.hpp"
-#include "host/inspect/row_printer.hpp"
-#include "host/report/setting.hpp"
+#include "host/experiment/params.hpp"
 #include "host/system/input_error.hpp"
+#include "host/text/row_printer.hpp"
 #include "host/train/checked_sampler.hpp"
 
 namespace antipode::host {
@@ -15,7 +15,7 @@ namespace {
 
 struct StaticChoice {
   const Cell* cell;
-  report::Params settings;  // the sampler's
+  Params settings;  // the sampler's
 };
 
 std::vector<StaticChoice> static_choices(const Plan& plan) {
@@ -23,8 +23,7 @@ std::vector<StaticChoice> static_choices(const Plan& plan) {
   for (const Cell& cell : plan.cells) {
     if (cell.data != 0 || !cell.run.sampler || !cell.run.sampler->plugin->needs().empty()) continue;
     if (!choices.empty() && cell.run.seed != choices.front().cell->run.seed) continue;
-    report::Params settings = report::flattened(cell.params.c_str());
-    std::erase_if(settings, [](const auto& entry) { return !entry.first.starts_with("sampler."); });
+    Params settings = params_of(flattened(cell.params), "sampler");
     if (std::ranges::none_of(choices, [&](const StaticChoice& earlier) {
           return earlier.cell->sampler_label == cell.sampler_label && earlier.settings == settings;
         })) {
@@ -36,15 +35,12 @@ std::vector<StaticChoice> static_choices(const Plan& plan) {
 
 // The label, and the settings that part the choice from others with that label.
 std::string choice_name(const StaticChoice& choice, const std::vector<StaticChoice>& all) {
-  std::vector<std::string> parting;
-  for (const auto& setting : choice.settings) {
-    if (std::ranges::any_of(all, [&](const StaticChoice& other) {
-          return other.cell->sampler_label == choice.cell->sampler_label &&
-                 std::ranges::count(other.settings, setting) == 0;
-        })) {
-      parting.push_back(setting.first.substr(setting.first.find('.') + 1) + "=" + setting.second);
-    }
+  std::vector<const Params*> namesakes;
+  for (const StaticChoice& other : all) {
+    if (other.cell->sampler_label == choice.cell->sampler_label)
+      namesakes.push_back(&other.settings);
   }
+  const auto parting = assignments(choice.settings, varying_keys(namesakes), true);
   if (parting.empty()) return choice.cell->sampler_label;
   return fmt::format("{} ({})", choice.cell->sampler_label, fmt::join(parting, " "));
 }

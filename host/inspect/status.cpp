@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "host/report/escape.hpp"
 #include "host/slurm/submission.hpp"
 #include "host/store/database.hpp"
 #include "host/store/run_files.hpp"
 #include "host/store/stored_json.hpp"
 #include "host/system/input_error.hpp"
+#include "host/text/escape.hpp"
 
 namespace antipode::host {
 namespace {
@@ -33,10 +33,11 @@ std::vector<CellStatus> cells_of(SQLite::Database& database, const std::string& 
       FROM runs WHERE experiment = ? ORDER BY position)");
   rows.bind(1, experiment);
   const auto text = [&](int column) { return rows.getColumn(column).getString(); };
-  std::vector<LabelledSettings> settings;
+  std::deque<std::string> params;
+  std::vector<LabelledParams> settings;
   std::vector<CellStatus> cells;
   while (rows.executeStep()) {
-    settings.push_back({text(0), text(1), text(2), text(3)});
+    settings.push_back({text(0) + " " + text(1) + " " + text(2), params.emplace_back(text(3))});
     cells.push_back({text(4), rows.getColumn(5).getInt64(), text(6), text(7), text(8)});
   }
   auto cell = cells.begin();
@@ -79,10 +80,10 @@ std::string experiment_text(const std::string& name, const std::vector<CellStatu
       lines.resize(most_listed + 1);
     }
     for (const std::string& line : lines) {
-      details += fmt::format("  {:<13}{}\n", status, report::printable(line));
+      details += fmt::format("  {:<13}{}\n", status, printable(line));
     }
   }
-  return fmt::format("{}: {}\n{}", report::printable(name), fmt::join(counts, ", "), details);
+  return fmt::format("{}: {}\n{}", printable(name), fmt::join(counts, ", "), details);
 }
 
 std::vector<std::string> chosen_experiments(SQLite::Database& database,

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 #include <poll.h>
 
-#include "host/report/escape.hpp"
 #include "host/schedule/child.hpp"
 #include "host/system/files.hpp"
 #include "host/system/input_error.hpp"
+#include "host/text/escape.hpp"
 
 namespace antipode::host {
 namespace {
@@ -27,7 +27,7 @@ ChildEnd in_child(const std::function<std::string()>& work, double timeout) {
 bool print_verdict(const char* name, const char* advice, const ChildEnd& end) {
   const bool passed = end.how == ChildEnd::How::answered;
   fmt::print("{:6}{}{}{}\n", passed ? "ok" : "FAIL", name, end.text.empty() ? "" : ": ",
-             report::printable(end.text));
+             printable(end.text));
   if (!passed) fmt::print("      {}\n", advice);
   std::fflush(stdout);
   return passed;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "host/experiment/json_text.hpp"
 #include "host/system/input_error.hpp"
+#include "host/system/json.hpp"
 #include "host/system/random.hpp"
 
 namespace antipode::host {
@@ -16,7 +16,7 @@ std::string cast_member(const Registry& registry, Kind kind,
                         const std::vector<std::string>& abilities) {
   const Plugin* chosen = nullptr;
   if (registry.plugins().front().kind() == kind)
-    return json_string(registry.plugins().front().name());
+    return json_text(registry.plugins().front().name());
   for (const Plugin& plugin : registry.plugins()) {
     const auto is_required = [](const antipode_parameter* each) {
       return (each->flags & ANTIPODE_REQUIRED) != 0;
@@ -35,7 +35,7 @@ std::string cast_member(const Registry& registry, Kind kind,
         fmt::format("no {} has {}: correct `needs`, or add such a plugin with --plugins",
                     kind_name(kind), fmt::join(abilities, ", ")));
   }
-  return json_string(chosen->name());
+  return json_text(chosen->name());
 }
 
 template <class Choose>
@@ -67,8 +67,8 @@ Subject::Subject(const CheckRequest& request)
   if (plugin().can(ANTIPODE_PARSE)) {
     has_data_ = std::ranges::any_of(
         request.settings, [](const std::string& each) { return each.starts_with("path="); });
-    file = ", path = " +
-           json_string(plugin().path.string());  // planning asks for one; it is never read
+    file =
+        ", path = " + json_text(plugin().path.string());  // planning asks for one; it is never read
   }
   std::vector<std::string> of_model = plugin().needs();
   of_model.emplace_back(ANTIPODE_TRAIN);

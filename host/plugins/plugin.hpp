@@ -40,6 +40,8 @@ struct Configured;
 struct FileValue {
   std::filesystem::path path;  // absolute
   std::string digest;
+  std::string written = {};         // as `params` shows it
+  std::filesystem::path copy = {};  // a private one, which the plugin gets in place of `path`
 };
 
 // One alternative for each of the ABI's parameter types, and one for a list.

@@ -1,5 +1,5 @@
 find_package(SQLiteCpp REQUIRED)
 find_path(MUSTACHE_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
-antipode_add_stage(host_store host_system Boost::headers nlohmann_json::nlohmann_json)
+antipode_add_layer(host_store host_text)
 antipode_embed(host_report page_parts ${CMAKE_CURRENT_SOURCE_DIR}/page *)
 target_include_directories(host_report SYSTEM PRIVATE ${MUSTACHE_INCLUDE_DIR})

@@ -12,7 +12,7 @@ struct Mark {
   const char* legend;  // null if the text says it all
 };
 
-void mark_gain(const Gain& gain, const Setting& setting, const Setting& baseline,
+void mark_gain(const Gain& gain, const Configuration& setting, const Configuration& baseline,
                std::vector<Mark>& found) {
   if (!setting.runs.empty() &&
       gain.test.pairs != std::max(setting.runs.size(), baseline.runs.size())) {
@@ -29,7 +29,7 @@ void mark_gain(const Gain& gain, const Setting& setting, const Setting& baseline
 
 std::vector<Mark> marks_of(const Comparison& comparison, const ComparisonRow& row,
                            const std::string& metric) {
-  const Setting& setting = *row.setting;
+  const Configuration& setting = *row.setting;
   std::vector<Mark> found;
   for (const auto& [status, count] : setting.unfinished) {
     found.push_back({fmt::format("{} {}", count, status), nullptr});
@@ -54,10 +54,10 @@ std::vector<Mark> marks_of(const Comparison& comparison, const ComparisonRow& ro
   return found;
 }
 
-void note_unfinished(const Settings& settings, std::vector<std::string>& notes) {
+void note_unfinished(const Configurations& settings, std::vector<std::string>& notes) {
   std::map<std::string, size_t> unfinished;
   size_t planned = 0;
-  for (const Setting* setting : settings) {
+  for (const Configuration* setting : settings) {
     planned += setting->runs.size();
     for (const auto& [status, count] : setting->unfinished) {
       unfinished[status] += count;
@@ -74,7 +74,7 @@ std::set<const Provenance*> provenances_of(const Comparison& comparison) {
   std::set<const Provenance*> found;
   for (const ComparisonRow& row : comparison.rows) {
     if (row.setting->is_control()) continue;
-    for (const FinishedRun& run : row.setting->runs) found.insert(run.provenance);
+    for (const RunRecord& run : row.setting->runs) found.insert(run.provenance);
   }
   return found;
 }
@@ -91,13 +91,11 @@ void note_builds(const Comparison& comparison, std::vector<std::string>& notes) 
 }
 
 void note_own_model_settings(const Comparison& comparison, std::vector<std::string>& notes) {
-  const auto model_settings = [](const Setting* setting) {
-    Params params = setting->params;
-    std::erase_if(params, [](const auto& entry) { return !entry.first.starts_with("model."); });
-    return params;
+  const auto model_settings = [](const Configuration* setting) {
+    return params_of(setting->params, "model");
   };
   std::set<Params> of_baseline;
-  for (const Setting* setting : comparison.field.all()) {
+  for (const Configuration* setting : comparison.group.all()) {
     if (setting->label() == comparison.baseline_label) of_baseline.insert(model_settings(setting));
   }
   std::set<std::string> labels;
@@ -116,7 +114,7 @@ void note_method(const Comparison& comparison, std::vector<std::string>& notes) 
   const auto any_row = [&](auto holds) { return std::ranges::any_of(comparison.rows, holds); };
   const ComparisonRow* baseline = comparison.baseline();
   if (baseline == nullptr || baseline->setting->runs.empty()) {
-    if (comparison.field.first().is_control()) return;
+    if (comparison.group.first().is_control()) return;
     notes.push_back(
         fmt::format("The baseline, {}, has no finished run with this table's data and settings: "
                     "there are no gains.",
@@ -137,7 +135,7 @@ void note_method(const Comparison& comparison, std::vector<std::string>& notes) 
     notes.push_back(fmt::format("best of: the setting with the best mean validation {}.",
                                 comparison.metrics.front()));
   }
-  if (!comparison.field.has_validation &&
+  if (!comparison.group.has_validation &&
       any_row([](const ComparisonRow& row) { return row.rivals > 1; })) {
     notes.emplace_back(
         "There is no validation split, so no setting is picked and all are shown. To take the "
@@ -175,7 +173,7 @@ std::vector<std::string> score_notes(const Comparison& comparison) {
         "select = \"test\": each run's epoch was chosen on the test set, so these scores are "
         "optimistic.");
   }
-  note_unfinished(comparison.field.all(), notes);
+  note_unfinished(comparison.group.all(), notes);
   note_builds(comparison, notes);
   note_method(comparison, notes);
   note_own_model_settings(comparison, notes);
@@ -194,7 +192,7 @@ std::vector<std::string> convergence_notes(const Comparison& comparison) {
       "Medians over seeds; each seed's baseline run sets its level. There is no median unless "
       "more than half of the seeds reach it. Seconds include preparation and leave out "
       "evaluation."};
-  if (!comparison.field.has_validation) {
+  if (!comparison.group.has_validation) {
     notes.emplace_back("There is no validation split, so this is measured on the test curves.");
   }
   if (comparison.baseline()->improving > 0) {

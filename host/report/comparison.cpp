@@ -13,7 +13,7 @@ void check_options(const ExperimentRecord& experiment, const ComparisonOptions& 
   if (experiment.settings.empty()) {
     throw InputError(fmt::format("'{}' has no runs: `antipode run` adds them", experiment.name));
   }
-  if (options.baseline || !std::ranges::all_of(experiment.settings, &Setting::is_control)) {
+  if (options.baseline || !std::ranges::all_of(experiment.settings, &Configuration::is_control)) {
     require_sampler(experiment, options.baseline.value_or(experiment.baseline), "baseline");
   }
   if (options.metric && std::ranges::count(experiment.metrics, *options.metric) == 0) {
@@ -22,41 +22,29 @@ void check_options(const ExperimentRecord& experiment, const ComparisonOptions& 
   }
 }
 
-std::string axes_text(const Setting& setting, const std::set<std::string>& keys) {
-  const auto short_name = [](std::string_view key) { return key.substr(key.find('.') + 1); };
-  std::vector<std::string> parts;
-  for (const std::string& key : keys) {
-    if (!setting.params.contains(key)) continue;
-    const bool is_unique = std::ranges::count(keys, short_name(key), short_name) == 1;
-    parts.push_back(fmt::format("{}={}", is_unique ? short_name(key) : std::string_view(key),
-                                setting.param(key)));
-  }
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
-
 void add_rows(Comparison& comparison, bool all_settings) {
-  const Field& field = comparison.field;
+  const ComparisonGroup& group = comparison.group;
   // A reader must also see where the samplers were trained differently from each other.
-  Settings trained = field.all();
-  std::erase_if(trained, [](const Setting* setting) { return setting->is_control(); });
+  Configurations trained = group.all();
+  std::erase_if(trained, [](const Configuration* setting) { return setting->is_control(); });
   std::set<std::string> training_axes = varying_keys(trained);
   std::erase_if(training_axes, [](const std::string& key) { return !is_training_key(key); });
 
-  for (const Settings& label : field.labels) {
+  for (const Configurations& label : group.labels) {
     const bool is_control = label.front()->is_control();
     std::set<std::string> keys = varying_keys(label);
     if (!is_control) keys.insert(training_axes.begin(), training_axes.end());
     const Pick pick = pick_on_validation(label, comparison.metrics.front());
-    const bool picks = field.has_validation && label.size() > 1 && !pick.setting->runs.empty();
-    for (const Setting* setting : label) {
+    const bool picks = group.has_validation && label.size() > 1 && !pick.setting->runs.empty();
+    for (const Configuration* setting : label) {
       const bool is_pick = setting == pick.setting;
-      if (!is_pick && !all_settings && field.has_validation) continue;
+      if (!is_pick && !all_settings && group.has_validation) continue;
       if (is_pick && !is_control && setting->sampler == comparison.baseline_label) {
         comparison.baseline_row = comparison.rows.size();
       }
       ComparisonRow& row = comparison.rows.emplace_back();
       row.setting = setting;
-      row.axes = axes_text(*setting, keys);
+      row.axes = fmt::to_string(fmt::join(assignments(setting->params, keys, true), ", "));
       row.rivals = label.size();
       row.picked = picks && is_pick;
       row.left_out = row.picked ? pick.left_out : 0;
@@ -68,7 +56,7 @@ void read_curves(const Records& records, Comparison& comparison) {
   for (ComparisonRow& row : comparison.rows) {
     if (row.setting->is_control()) continue;
     const int64_t limit = std::strtoll(row.setting->param("train.epochs").c_str(), nullptr, 10);
-    for (const FinishedRun& run : row.setting->runs) {
+    for (const RunRecord& run : row.setting->runs) {
       row.curves.push_back(
           records.curve(run, comparison.watched_split(), comparison.metrics.front()));
       if (still_improving(row.curves.back(), limit)) ++row.improving;
@@ -93,7 +81,7 @@ void measure_against(const ComparisonRow& baseline, Comparison& comparison) {
     row.convergence = convergence_against(baseline, row);
     if (&row == &baseline || row.setting->is_control()) continue;
     for (const std::string& metric : comparison.metrics) {
-      row.gains[metric] = gain_over(*baseline.setting, *row.setting, &FinishedRun::test, metric);
+      row.gains[metric] = gain_over(*baseline.setting, *row.setting, &RunRecord::test, metric);
       families[metric].push_back(&row.gains[metric]);
     }
   }
@@ -105,7 +93,7 @@ void measure_against(const ComparisonRow& baseline, Comparison& comparison) {
 void require_sampler(const ExperimentRecord& experiment, const std::string& label,
                      const char* option) {
   std::set<std::string> samplers;
-  for (const Setting& setting : experiment.settings) {
+  for (const Configuration& setting : experiment.settings) {
     if (!setting.is_control()) samplers.insert(setting.sampler);
   }
   if (samplers.contains(label)) return;
@@ -119,21 +107,21 @@ std::string ComparisonRow::name() const {
 }
 
 bool Comparison::selects_on_test() const {
-  return !field.first().is_control() && field.first().param("eval.select") == "test";
+  return !group.first().is_control() && group.first().param("eval.select") == "test";
 }
 
 std::vector<Comparison> compare(const Records& records, const ComparisonOptions& options) {
   const ExperimentRecord& experiment = records.experiment();
   check_options(experiment, options);
   std::vector<Comparison> comparisons;
-  for (Field& field : divide_into_fields(experiment)) {
+  for (ComparisonGroup& group : comparison_groups(experiment)) {
     Comparison& comparison = comparisons.emplace_back();
-    comparison.metrics = {field.first().param("eval.metric")};
+    comparison.metrics = {group.first().param("eval.metric")};
     for (const std::string& metric : experiment.metrics) {
       if (metric != comparison.metrics.front()) comparison.metrics.push_back(metric);
     }
     comparison.number = comparisons.size();
-    comparison.field = std::move(field);
+    comparison.group = std::move(group);
     comparison.tested_metric = options.metric.value_or(comparison.metrics.front());
     comparison.baseline_label = options.baseline.value_or(experiment.baseline);
     add_rows(comparison, options.all_settings);

@@ -25,7 +25,7 @@ struct ComparisonOptions {
 };
 
 struct ComparisonRow {
-  const Setting* setting = nullptr;
+  const Configuration* setting = nullptr;
   std::string axes;                   // the setting's value on each axis
   size_t rivals = 1;                  // the label's settings, this one among them
   bool picked = false;                // as the best of them on validation
@@ -42,7 +42,7 @@ struct ComparisonRow {
 // One table of the report.
 struct Comparison {
   size_t number = 0;  // from 1
-  Field field;
+  ComparisonGroup group;
   std::vector<std::string> metrics;  // the first picks epochs and settings
   std::string tested_metric;
   std::string baseline_label;
@@ -51,7 +51,7 @@ struct Comparison {
 
   const ComparisonRow* baseline() const { return baseline_row ? &rows[*baseline_row] : nullptr; }
   // The split of the rows' curves.
-  std::string watched_split() const { return field.has_validation ? "validation" : "test"; }
+  std::string watched_split() const { return group.has_validation ? "validation" : "test"; }
   bool selects_on_test() const;
 };
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "host/report/caveats.hpp"
-#include "host/report/escape.hpp"
+#include "host/text/escape.hpp"
 
 namespace antipode::host::report {
 namespace {
@@ -59,11 +59,11 @@ void add_convergence_fields(CsvLine& line, const Convergence& convergence) {
 
 CsvLine csv_line(const std::string& experiment, const Comparison& comparison,
                  const ComparisonRow& row, const std::string& metric) {
-  const Setting& setting = *row.setting;
-  const Summary score = summarise(scores_of(setting, &FinishedRun::test, metric));
+  const Configuration& setting = *row.setting;
+  const Summary score = summarise(scores_of(setting, &RunRecord::test, metric));
   CsvLine line;
   line.text("experiment", experiment);
-  line.text("table", comparison.field.title);
+  line.text("table", comparison.group.title);
   line.text("dataset", setting.dataset);
   line.text("model", setting.model);
   line.text("sampler", setting.sampler);

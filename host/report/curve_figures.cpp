@@ -63,7 +63,7 @@ void add_hardness_figure(const FigureSource& source, std::vector<Figure>& figure
   plot.y_title = "hardness";
   for (const ComparisonRow* row : source.rows) {
     std::vector<Curve> curves;
-    for (const FinishedRun& run : row->setting->runs) {
+    for (const RunRecord& run : row->setting->runs) {
       curves.push_back(source.records.curve(run, "train", "hardness"));
     }
     add_mean_curve(source, *row, curves, &CurveSample::steps, plot);

@@ -25,7 +25,7 @@ void add_diagnostics_figure(const FigureSource& source, std::vector<Figure>& fig
   for (const ComparisonRow* row : source.rows) {
     plot.rows.push_back(plotted_name(*row));
     std::map<std::string, std::vector<double>> values;
-    for (const FinishedRun& run : row->setting->runs) {
+    for (const RunRecord& run : row->setting->runs) {
       for (const auto& [metric, value] : source.records.diagnostics(run)) {
         values[metric].push_back(value);
       }

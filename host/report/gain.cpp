@@ -9,12 +9,12 @@ bool Gain::lacks_variance() const {
          test.interval->high - test.interval->low <= 1e-9 * std::abs(test.difference);
 }
 
-Gain gain_over(const Setting& baseline, const Setting& setting, const ScoresOfRun& scores,
-               const std::string& name) {
+Gain gain_over(const Configuration& baseline, const Configuration& setting,
+               const ScoresOfRun& scores, const std::string& name) {
   std::vector<double> differences;
   std::vector<double> references;
-  for (const FinishedRun& run : setting.runs) {
-    const FinishedRun* partner = baseline.run_with_seed(run.seed);
+  for (const RunRecord& run : setting.runs) {
+    const RunRecord* partner = baseline.run_with_seed(run.seed);
     if (partner == nullptr || !scores(run).contains(name) || !scores(*partner).contains(name)) {
       continue;
     }

@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "host/report/setting.hpp"
+#include "host/report/configuration.hpp"
 #include "host/report/statistics.hpp"
 
 namespace antipode::host::report {
@@ -25,10 +25,10 @@ struct Gain {
   bool is_clear() const { return holm_p.value_or(1) < significance && !lacks_variance(); }
 };
 
-using ScoresOfRun = std::function<const ScoresByName&(const FinishedRun&)>;
+using ScoresOfRun = std::function<const ScoresByName&(const RunRecord&)>;
 
-Gain gain_over(const Setting& baseline, const Setting& setting, const ScoresOfRun& scores,
-               const std::string& name);
+Gain gain_over(const Configuration& baseline, const Configuration& setting,
+               const ScoresOfRun& scores, const std::string& name);
 
 // Sets holm_p for one family of tests.
 void correct_together(const std::vector<Gain*>& family);

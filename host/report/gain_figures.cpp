@@ -62,9 +62,9 @@ std::optional<double> seconds_to_chosen_epoch(const ComparisonRow& row) {
 
 // Every row of the table counts in the correction, drawn or not.
 std::map<const ComparisonRow*, Gain> gains_in_group(
-    const Comparison& comparison, const std::map<const FinishedRun*, ScoresByName>& scores,
+    const Comparison& comparison, const std::map<const RunRecord*, ScoresByName>& scores,
     const std::string& group) {
-  const auto scores_in = [&](const FinishedRun& run) -> const ScoresByName& {
+  const auto scores_in = [&](const RunRecord& run) -> const ScoresByName& {
     return scores.at(&run);
   };
   std::map<const ComparisonRow*, Gain> gains;
@@ -109,9 +109,9 @@ void add_breakdown_figures(const FigureSource& source, std::vector<Figure>& figu
   const Comparison& comparison = source.comparison;
   const std::vector<const ComparisonRow*> rows = rows_by_gain(source);
   if (rows.empty()) return;
-  std::map<const FinishedRun*, ScoresByName> scores;
+  std::map<const RunRecord*, ScoresByName> scores;
   for (const ComparisonRow& row : comparison.rows) {
-    for (const FinishedRun& run : row.setting->runs) {
+    for (const RunRecord& run : row.setting->runs) {
       scores[&run] = source.records.breakdown(run, comparison.tested_metric);
     }
   }

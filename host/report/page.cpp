@@ -6,9 +6,9 @@
 #include <span>
 #include <sstream>
 
-#include "host/report/escape.hpp"
 #include "host/report/figure.hpp"
-#include "host/report/table.hpp"
+#include "host/report/result_tables.hpp"
+#include "host/text/escape.hpp"
 
 namespace antipode::host::report {
 namespace {
@@ -25,7 +25,7 @@ const char* page_part(const std::string& file) {
 
 SlotList text_list(const auto& texts) { return {texts.begin(), texts.end()}; }
 
-Slots table_slots(const ReportTable& table) {
+Slots table_slots(const Table& table) {
   const auto cell_slots = [](const TableColumn& column, const TableCell& cell) {
     return Slots{{"text", cell.text},
                  {"align", column.numeric ? "number" : "word"},
@@ -60,10 +60,9 @@ std::string rendered(const char* part, const Slots& slots) {
   return page.render(slots);
 }
 
-std::string tables_html(const std::vector<ReportTable>& tables) {
+std::string tables_html(const std::vector<Table>& tables) {
   std::string html;
-  for (const ReportTable& table : tables)
-    html += rendered(page_part("table.html"), table_slots(table));
+  for (const Table& table : tables) html += rendered(page_part("table.html"), table_slots(table));
   return html;
 }
 
@@ -96,7 +95,7 @@ std::string page_html(const Records& records, const std::vector<Comparison>& com
   std::string sections;
   for (const Comparison& comparison : comparisons) {
     links.emplace_back(
-        Slots{{"number", std::to_string(comparison.number)}, {"title", comparison.field.title}});
+        Slots{{"number", std::to_string(comparison.number)}, {"title", comparison.group.title}});
     sections += fmt::format(R"(<section id="table-{}">)", comparison.number);
     sections += tables_html(tables_of(comparison));
     sections += figures_html(figures_of(records, comparison, plotted), comparison.number);

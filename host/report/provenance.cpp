@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "host/report/table.hpp"
+#include "host/report/result_tables.hpp"
 
 namespace antipode::host::report {
 namespace {
@@ -8,11 +8,11 @@ namespace {
 using TextRows = std::set<std::vector<std::string>>;
 
 // The columns from `first_number` on hold numbers.
-void add_listing(std::vector<ReportTable>& tables, const char* title,
+void add_listing(std::vector<Table>& tables, const char* title,
                  const std::vector<const char*>& headings, size_t first_number,
                  const TextRows& rows, std::vector<std::string> notes = {}) {
   if (rows.empty()) return;
-  ReportTable table{title, {}, std::move(notes)};
+  Table table{title, {}, std::move(notes)};
   for (size_t index = 0; index < headings.size(); ++index) {
     table.columns.push_back({headings[index], index >= first_number, {}});
     for (const auto& row : rows) table.columns.back().cells.push_back({row[index]});
@@ -23,7 +23,7 @@ void add_listing(std::vector<ReportTable>& tables, const char* title,
 // With the defaults that the file leaves unsaid. The data's settings hold local paths.
 TextRows resolved_settings(const ExperimentRecord& experiment) {
   std::map<std::string, std::map<std::string, std::set<std::string>>> parts;
-  for (const Setting& setting : experiment.settings) {
+  for (const Configuration& setting : experiment.settings) {
     for (const auto& [key, value] : setting.params) {
       const size_t dot = key.find('.');
       std::string part = key.substr(0, dot);
@@ -46,12 +46,12 @@ TextRows resolved_settings(const ExperimentRecord& experiment) {
 
 }  // namespace
 
-std::vector<ReportTable> provenance_tables(const ExperimentRecord& experiment) {
+std::vector<Table> provenance_tables(const ExperimentRecord& experiment) {
   using std::to_string;
   TextRows failures;
   TextRows data;
   std::map<const Provenance*, size_t> origins;
-  for (const Setting& setting : experiment.settings) {
+  for (const Configuration& setting : experiment.settings) {
     if (setting.unfinished.contains("failed")) {
       failures.insert({setting.label(), setting.dataset, setting.model, setting.error});
     }
@@ -60,7 +60,7 @@ std::vector<ReportTable> provenance_tables(const ExperimentRecord& experiment) {
     data.insert({setting.dataset, digest, to_string(counts.users), to_string(counts.items),
                  to_string(counts.train_pairs), to_string(counts.validation_pairs),
                  to_string(counts.test_pairs), to_string(counts.cold_pairs)});
-    for (const FinishedRun& run : setting.runs) ++origins[run.provenance];
+    for (const RunRecord& run : setting.runs) ++origins[run.provenance];
   }
   TextRows plugins;
   std::map<std::vector<std::string>, size_t> runs_by_machine;
@@ -76,7 +76,7 @@ std::vector<ReportTable> provenance_tables(const ExperimentRecord& experiment) {
     machines.insert(row);
   }
 
-  std::vector<ReportTable> tables;
+  std::vector<Table> tables;
   add_listing(tables, "Failures", {"Sampler", "Data set", "Model", "Error"}, 4, failures);
   add_listing(tables, "Data",
               {"Data set", "Digest", "Users", "Items", "Train", "Validation", "Test", "Cold"}, 2,

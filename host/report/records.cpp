@@ -12,16 +12,6 @@
 namespace antipode::host::report {
 namespace {
 
-void flatten(const nlohmann::json& value, const std::string& key, Params& params) {
-  if (value.is_object()) {
-    for (const auto& [name, member] : value.items()) {
-      flatten(member, key.empty() ? name : fmt::format("{}.{}", key, name), params);
-    }
-  } else if (!value.is_null()) {
-    params[key] = value.is_string() ? value.get<std::string>() : value.dump();
-  }
-}
-
 template <class... Values>
 SQLite::Statement& restarted(SQLite::Statement& query, const Values&... values) {
   query.reset();
@@ -36,12 +26,6 @@ ScoresByName scores_by_name(SQLite::Statement& query) {
 }
 
 }  // namespace
-
-Params flattened(const char* json) {
-  Params params;
-  flatten(nlohmann::json::parse(json), "", params);
-  return params;
-}
 
 struct Records::Connection {
   explicit Connection(const std::filesystem::path& path) : database(open_for_reading(path)) {}
@@ -114,7 +98,7 @@ void Records::read_settings() {
     WHERE experiment = ? ORDER BY position, configuration_id, seed)");
   const auto text = [&](const char* column) { return query.getColumn(column).getText(); };
   const auto whole = [&](const char* column) { return query.getColumn(column).getInt64(); };
-  std::vector<Setting>& settings = experiment_.settings;
+  std::vector<Configuration>& settings = experiment_.settings;
   std::map<std::pair<int64_t, std::string>, size_t> places;
   for (restarted(query, experiment_.name); query.executeStep();) {
     const std::string digest = text("data_digest");
@@ -128,7 +112,7 @@ void Records::read_settings() {
           whole("users"),      whole("items"),      whole("train_pairs"), whole("validation_pairs"),
           whole("test_pairs"), whole("cold_users"), whole("cold_pairs")};
     }
-    Setting& setting = settings[place->second];
+    Configuration& setting = settings[place->second];
     if (const std::string status = text("status"); status != "done") {
       if (++setting.unfinished[status] == 1 && status == "failed") setting.error = text("error");
       continue;
@@ -150,22 +134,22 @@ void Records::read_settings() {
                             {},
                             {}});
   }
-  for (Setting& setting : settings) std::ranges::sort(setting.runs, {}, &FinishedRun::seed);
+  for (Configuration& setting : settings) std::ranges::sort(setting.runs, {}, &RunRecord::seed);
 }
 
 void Records::read_scores() {
   SQLite::Statement query(connection_->database, R"(
     SELECT metric, value FROM result CROSS JOIN series ON id = series
     WHERE run = ? AND split = ? AND value NOT NULL)");
-  for (Setting& setting : experiment_.settings) {
-    for (FinishedRun& run : setting.runs) {
+  for (Configuration& setting : experiment_.settings) {
+    for (RunRecord& run : setting.runs) {
       run.validation = scores_by_name(restarted(query, run.number, "validation"));
       run.test = scores_by_name(restarted(query, run.number, "test"));
     }
   }
 }
 
-Curve Records::curve(const FinishedRun& run, const std::string& split,
+Curve Records::curve(const RunRecord& run, const std::string& split,
                      const std::string& metric) const {
   SQLite::Statement& query = restarted(connection_->curve, run.number, split, metric);
   const double spared_by_cache = run.cold_prepare_seconds - run.prepare_seconds;
@@ -178,11 +162,11 @@ Curve Records::curve(const FinishedRun& run, const std::string& split,
   return samples;
 }
 
-ScoresByName Records::diagnostics(const FinishedRun& run) const {
+ScoresByName Records::diagnostics(const RunRecord& run) const {
   return scores_by_name(restarted(connection_->diagnostics, run.number, run.best_epoch));
 }
 
-ScoresByName Records::breakdown(const FinishedRun& run, const std::string& metric) const {
+ScoresByName Records::breakdown(const RunRecord& run, const std::string& metric) const {
   return scores_by_name(restarted(connection_->breakdown, run.number, metric));
 }
 

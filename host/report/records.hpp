@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "host/report/setting.hpp"
+#include "host/report/configuration.hpp"
 
 namespace antipode::host::report {
 
@@ -28,7 +28,7 @@ struct ExperimentRecord {
   std::string first_started;
   std::string last_finished;
   std::map<std::string, DataCounts> data;  // by digest
-  std::vector<Setting> settings;           // in the file's order
+  std::vector<Configuration> settings;     // in the file's order
 };
 
 struct CurveSample {
@@ -49,11 +49,11 @@ class Records {
   const ExperimentRecord& experiment() const { return experiment_; }
   const std::vector<std::string>& experiment_names() const { return names_; }
 
-  Curve curve(const FinishedRun& run, const std::string& split, const std::string& metric) const;
+  Curve curve(const RunRecord& run, const std::string& split, const std::string& metric) const;
   // The `train` scores at the chosen epoch.
-  ScoresByName diagnostics(const FinishedRun& run) const;
+  ScoresByName diagnostics(const RunRecord& run) const;
   // A test metric by "GROUPING BUCKET".
-  ScoresByName breakdown(const FinishedRun& run, const std::string& metric) const;
+  ScoresByName breakdown(const RunRecord& run, const std::string& metric) const;
 
  private:
   void read_experiment_row(const std::string& name);

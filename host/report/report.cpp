@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "host/report/csv.hpp"
-#include "host/report/escape.hpp"
 #include "host/report/figure.hpp"
 #include "host/report/page.hpp"
-#include "host/report/table.hpp"
+#include "host/report/result_tables.hpp"
 #include "host/store/database.hpp"
 #include "host/system/input_error.hpp"
+#include "host/text/escape.hpp"
 
 namespace antipode::host::report {
 namespace {
@@ -21,7 +21,7 @@ void keep_requested_table(std::vector<Comparison>& comparisons, const ReportRequ
   if (!request.table || *request.table > comparisons.size()) {
     std::string message = "give --table one of these numbers:";
     for (const Comparison& comparison : comparisons) {
-      message += fmt::format("\n  {}  {}", comparison.number, printable(comparison.field.title));
+      message += fmt::format("\n  {}  {}", comparison.number, printable(comparison.group.title));
     }
     throw InputError(message);
   }
@@ -49,13 +49,13 @@ std::string report_content(const Records& records, const ReportRequest& request)
   if (request.format == "svg") return requested_svg(records, comparisons.front(), request);
   if (request.format == "html") return page_html(records, comparisons, request.plotted);
   if (request.format == "csv") return comparisons_csv(records.experiment().name, comparisons);
-  std::vector<ReportTable> tables;
+  std::vector<Table> tables;
   for (const Comparison& comparison : comparisons) {
     std::ranges::move(tables_of(comparison), std::back_inserter(tables));
   }
   if (request.format == "latex") return tables_latex(tables);
   std::string text;
-  for (const ReportTable& table : tables) {
+  for (const Table& table : tables) {
     if (!text.empty()) text += '\n';
     text += request.format == "markdown" ? table_markdown(table) : table_text(table);
   }

@@ -11,10 +11,10 @@ namespace {
 
 // Groups keep the order of their first members.
 template <class KeyOf>
-std::vector<Settings> grouped(const Settings& settings, KeyOf key_of) {
-  std::map<decltype(key_of(Setting{})), size_t> places;
-  std::vector<Settings> groups;
-  for (const Setting* setting : settings) {
+std::vector<Configurations> grouped(const Configurations& settings, KeyOf key_of) {
+  std::map<decltype(key_of(Configuration{})), size_t> places;
+  std::vector<Configurations> groups;
+  for (const Configuration* setting : settings) {
     const auto [place, is_new] = places.try_emplace(key_of(*setting), groups.size());
     if (is_new) groups.emplace_back();
     groups[place->second].push_back(setting);
@@ -22,123 +22,117 @@ std::vector<Settings> grouped(const Settings& settings, KeyOf key_of) {
   return groups;
 }
 
-template <class Wanted>
-Params params_where(const Setting& setting, Wanted wanted) {
-  Params kept;
-  for (const auto& entry : setting.params) {
-    if (wanted(entry.first)) kept.insert(kept.end(), entry);
-  }
-  return kept;
-}
-
-// Without validation nothing is picked, and a sampler meets the baseline only under the same model
-// and training. The number of negatives may be the sampler's own.
-bool parts_fields(const std::string& key, bool has_validation) {
+// Whether configurations that differ in this key belong in different tables. With validation data,
+// each sampler's best model and training settings can be picked, so those may share a table.
+// Without it, a sampler is compared only under the same ones, except for its number of negatives.
+bool separates_tables(const std::string& key, bool has_validation) {
   return is_measuring_key(key) || key == "eval.select" ||
          (!has_validation && is_training_key(key) && key != "train.negatives");
 }
 
-std::vector<Settings> by_label(const Settings& settings) {
-  return grouped(settings, [](const Setting& setting) { return setting.label(); });
+std::vector<Configurations> by_label(const Configurations& settings) {
+  return grouped(settings, [](const Configuration& setting) { return setting.label(); });
 }
 
-void add_fields(const Settings& measured_alike, bool has_validation, std::vector<Field>& fields) {
-  Settings trained;
-  Settings controls;
-  for (const Setting* setting : measured_alike) {
+void add_groups(const Configurations& measured_alike, bool has_validation,
+                std::vector<ComparisonGroup>& groups) {
+  Configurations trained;
+  Configurations controls;
+  for (const Configuration* setting : measured_alike) {
     (setting->is_control() ? controls : trained).push_back(setting);
   }
-  const auto field_key = [&](const Setting& setting) {
-    return std::pair(setting.model, params_where(setting, [&](const std::string& key) {
-                       return parts_fields(key, has_validation);
+  const auto group_key = [&](const Configuration& setting) {
+    return std::pair(setting.model, params_where(setting.params, [&](const std::string& key) {
+                       return separates_tables(key, has_validation);
                      }));
   };
-  std::vector<Settings> groups = grouped(trained, field_key);
-  if (groups.empty()) groups.emplace_back();
-  for (const Settings& group : groups) {
-    Field field{"", has_validation, by_label(group)};
-    std::ranges::move(by_label(controls), std::back_inserter(field.labels));
-    fields.push_back(std::move(field));
+  std::vector<Configurations> by_model = grouped(trained, group_key);
+  if (by_model.empty()) by_model.emplace_back();
+  for (const Configurations& members : by_model) {
+    ComparisonGroup group{"", has_validation, by_label(members)};
+    std::ranges::move(by_label(controls), std::back_inserter(group.labels));
+    groups.push_back(std::move(group));
   }
 }
 
-std::string labels_of(const Setting& setting) {
+std::string labels_of(const Configuration& setting) {
   return fmt::format("{}, {}", setting.dataset, setting.is_control() ? "controls" : setting.model);
 }
 
-void give_titles(std::vector<Field>& fields) {
-  std::map<std::string, Settings> namesakes;
-  for (const Field& field : fields) namesakes[labels_of(field.first())].push_back(&field.first());
+void give_titles(std::vector<ComparisonGroup>& groups) {
+  std::map<std::string, Configurations> namesakes;
+  for (const ComparisonGroup& group : groups)
+    namesakes[labels_of(group.first())].push_back(&group.first());
   std::map<std::string, std::set<std::string>> differences;
   for (const auto& [labels, settings] : namesakes) differences[labels] = varying_keys(settings);
   std::map<std::string, size_t> uses;
-  for (Field& field : fields) {
-    field.title = labels_of(field.first());
-    for (const std::string& key : differences[field.title]) {
-      const std::string value = field.first().param(key);
-      if (key != "dataset.digest" && parts_fields(key, field.has_validation) && !value.empty()) {
-        field.title += fmt::format(", {}={}", key, value);
+  for (ComparisonGroup& group : groups) {
+    group.title = labels_of(group.first());
+    for (const std::string& key : differences[group.title]) {
+      const std::string value = group.first().param(key);
+      if (key != "dataset.digest" && separates_tables(key, group.has_validation) &&
+          !value.empty()) {
+        group.title += fmt::format(", {}={}", key, value);
       }
     }
-    ++uses[field.title];
+    ++uses[group.title];
   }
-  for (Field& field : fields) {
-    if (uses[field.title] == 1) continue;
-    field.title += fmt::format(", data {:.8}", field.first().param("dataset.digest"));
+  for (ComparisonGroup& group : groups) {
+    if (uses[group.title] == 1) continue;
+    group.title += fmt::format(", data {:.8}", group.first().param("dataset.digest"));
   }
 }
 
-std::optional<double> mean_validation(const Setting& setting, const std::string& metric) {
-  const Summary summary = summarise(scores_of(setting, &FinishedRun::validation, metric));
+std::optional<double> mean_validation(const Configuration& setting, const std::string& metric) {
+  const Summary summary = summarise(scores_of(setting, &RunRecord::validation, metric));
   return summary.n == 0 ? std::nullopt : std::optional(summary.mean);
 }
 
 }  // namespace
 
-Settings Field::all() const {
-  Settings settings;
-  for (const Settings& label : labels) settings.insert(settings.end(), label.begin(), label.end());
+Configurations ComparisonGroup::all() const {
+  Configurations settings;
+  for (const Configurations& label : labels)
+    settings.insert(settings.end(), label.begin(), label.end());
   return settings;
 }
 
-std::vector<Field> divide_into_fields(const ExperimentRecord& experiment) {
-  Settings settings;
-  for (const Setting& setting : experiment.settings) settings.push_back(&setting);
-  const auto measure_key = [](const Setting& setting) {
-    return std::pair(setting.dataset, params_where(setting, is_measuring_key));
+std::vector<ComparisonGroup> comparison_groups(const ExperimentRecord& experiment) {
+  Configurations settings;
+  for (const Configuration& setting : experiment.settings) settings.push_back(&setting);
+  const auto measure_key = [](const Configuration& setting) {
+    return std::pair(setting.dataset, params_where(setting.params, is_measuring_key));
   };
-  std::vector<Field> fields;
-  for (const Settings& group : grouped(settings, measure_key)) {
+  std::vector<ComparisonGroup> groups;
+  for (const Configurations& group : grouped(settings, measure_key)) {
     const DataCounts& counts = experiment.data.at(group.front()->param("dataset.digest"));
     // With cold = "drop", a split may hold pairs and yet none that can be scored.
-    const auto is_unscored = [](const Setting* setting) {
+    const auto is_unscored = [](const Configuration* setting) {
       return !setting->runs.empty() && setting->runs.front().validation.empty();
     };
-    add_fields(group, counts.validation_pairs > 0 && std::ranges::none_of(group, is_unscored),
-               fields);
+    add_groups(group, counts.validation_pairs > 0 && std::ranges::none_of(group, is_unscored),
+               groups);
   }
-  give_titles(fields);
-  return fields;
+  give_titles(groups);
+  return groups;
 }
 
-Pick pick_on_validation(const Settings& settings, const std::string& metric) {
-  const Setting* best = *std::ranges::max_element(settings, {}, [&](const Setting* setting) {
-    return std::pair(setting->runs.size(), mean_validation(*setting, metric));
+Pick pick_on_validation(const Configurations& settings, const std::string& metric) {
+  const Configuration* best =
+      *std::ranges::max_element(settings, {}, [&](const Configuration* setting) {
+        return std::pair(setting->runs.size(), mean_validation(*setting, metric));
+      });
+  const auto left_out = std::ranges::count_if(settings, [&](const Configuration* setting) {
+    return setting->runs.size() < best->runs.size();
   });
-  const auto left_out = std::ranges::count_if(
-      settings, [&](const Setting* setting) { return setting->runs.size() < best->runs.size(); });
   return {best, static_cast<size_t>(left_out)};
 }
 
-std::set<std::string> varying_keys(const Settings& settings) {
-  std::set<std::string> keys;
-  for (const Setting* setting : settings) {
-    std::vector<std::pair<std::string, std::string>> different;
-    std::ranges::set_symmetric_difference(setting->params, settings.front()->params,
-                                          std::back_inserter(different));
-    for (const auto& entry : different) keys.insert(entry.first);
-  }
-  return keys;
+std::set<std::string> varying_keys(const Configurations& settings) {
+  std::vector<const Params*> params(settings.size());
+  std::ranges::transform(settings, params.begin(),
+                         [](const Configuration* each) { return &each->params; });
+  return host::varying_keys(params);
 }
 
 bool is_measuring_key(const std::string& key) {

@@ -8,31 +8,31 @@
 
 namespace antipode::host::report {
 
-using Settings = std::vector<const Setting*>;
+using Configurations = std::vector<const Configuration*>;
 
-// Settings of one model that are measured in the same way on the same test set.
-struct Field {
-  std::string title;  // the labels, and whatever parts it from other fields with those labels
+// Configurations of one model that are measured in the same way on the same test set.
+struct ComparisonGroup {
+  std::string title;  // the labels, and whatever parts it from other groups with those labels
   bool has_validation;
-  std::vector<Settings> labels;  // each sampler's settings, then each control's
+  std::vector<Configurations> labels;  // each sampler's settings, then each control's
 
-  const Setting& first() const { return *labels.front().front(); }
-  Settings all() const;
+  const Configuration& first() const { return *labels.front().front(); }
+  Configurations all() const;
 };
 
-std::vector<Field> divide_into_fields(const ExperimentRecord& experiment);
+std::vector<ComparisonGroup> comparison_groups(const ExperimentRecord& experiment);
 
 struct Pick {
-  const Setting* setting;
+  const Configuration* setting;
   size_t left_out;  // settings that did not compete, since fewer of their seeds finished
 };
 
 // The best mean validation score among the settings with the most finished seeds; the first on a
 // tie, and so also where there is no validation score. It never looks at test scores.
-Pick pick_on_validation(const Settings& settings, const std::string& metric);
+Pick pick_on_validation(const Configurations& settings, const std::string& metric);
 
 // The keys that do not have one value in all of the settings.
-std::set<std::string> varying_keys(const Settings& settings);
+std::set<std::string> varying_keys(const Configurations& settings);
 
 // What a score means depends on these, so no score can choose among their values.
 bool is_measuring_key(const std::string& key);

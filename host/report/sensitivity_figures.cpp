@@ -11,10 +11,10 @@ namespace {
 // The settings that differ from a row's on one axis only, and the row's own.
 struct Slice {
   const ComparisonRow* row;
-  std::set<const Setting*> settings;
+  std::set<const Configuration*> settings;
 };
 
-std::optional<std::string> sole_difference(const Setting& one, const Setting& other) {
+std::optional<std::string> sole_difference(const Configuration& one, const Configuration& other) {
   if (one.sampler != other.sampler || one.model != other.model || one.dataset != other.dataset) {
     return std::nullopt;
   }
@@ -29,8 +29,8 @@ std::optional<std::string> sole_difference(const Setting& one, const Setting& ot
 std::map<std::string, std::vector<Slice>> slices_by_axis(const FigureSource& source) {
   std::map<std::string, std::vector<Slice>> slices;
   for (const ComparisonRow* row : source.rows) {
-    std::map<std::string, std::set<const Setting*>> neighbours;
-    for (const Setting& other : source.records.experiment().settings) {
+    std::map<std::string, std::set<const Configuration*>> neighbours;
+    for (const Configuration& other : source.records.experiment().settings) {
       const auto axis = sole_difference(*row->setting, other);
       if (axis && !other.runs.empty()) neighbours[*axis].insert({row->setting, &other});
     }
@@ -47,7 +47,7 @@ std::map<std::string, std::vector<Slice>> slices_by_axis(const FigureSource& sou
 std::vector<std::string> axis_values(const std::string& axis, const std::vector<Slice>& slices) {
   std::set<std::string> distinct;
   for (const Slice& slice : slices) {
-    for (const Setting* setting : slice.settings) distinct.insert(setting->param(axis));
+    for (const Configuration* setting : slice.settings) distinct.insert(setting->param(axis));
   }
   std::vector<std::string> values(distinct.begin(), distinct.end());
   std::ranges::stable_sort(
@@ -58,9 +58,9 @@ std::vector<std::string> axis_values(const std::string& axis, const std::vector<
 LinePlot sensitivity_plot(const Comparison& comparison, const std::string& axis,
                           const std::vector<Slice>& slices) {
   // Test scores along an axis that is tuned would invite a pick on test.
-  const bool on_validation = comparison.field.has_validation && !is_measuring_key(axis);
-  const auto scores = [&](const Setting& setting) {
-    return scores_of(setting, on_validation ? &FinishedRun::validation : &FinishedRun::test,
+  const bool on_validation = comparison.group.has_validation && !is_measuring_key(axis);
+  const auto scores = [&](const Configuration& setting) {
+    return scores_of(setting, on_validation ? &RunRecord::validation : &RunRecord::test,
                      comparison.tested_metric);
   };
   LinePlot plot;
@@ -69,7 +69,7 @@ LinePlot sensitivity_plot(const Comparison& comparison, const std::string& axis,
       fmt::format("{} {}", on_validation ? "validation" : "test", comparison.tested_metric);
   plot.x_names = axis_values(axis, slices);
   for (const Slice& slice : slices) {
-    const Setting& own = *slice.row->setting;
+    const Configuration& own = *slice.row->setting;
     const auto same_label = [&](const Slice& other) {
       return other.row->setting->sampler == own.sampler;
     };
@@ -77,13 +77,15 @@ LinePlot sensitivity_plot(const Comparison& comparison, const std::string& axis,
     PlotLine line{(is_alone ? own.sampler : slice.row->name()) + dagger(*slice.row),
                   slice.row == comparison.baseline(),
                   {}};
-    for (const Setting* setting : slice.settings) {
+    for (const Configuration* setting : slice.settings) {
       const auto place = std::ranges::find(plot.x_names, setting->param(axis));
       if (const std::vector<double> values = scores(*setting); !values.empty()) {
         line.points.emplace_back(place - plot.x_names.begin(), mean_and_range(values));
       }
     }
-    const auto is_unfinished = [](const Setting* setting) { return !setting->unfinished.empty(); };
+    const auto is_unfinished = [](const Configuration* setting) {
+      return !setting->unfinished.empty();
+    };
     if (std::ranges::any_of(slice.settings, is_unfinished)) line.name += " (some runs unfinished)";
     std::ranges::sort(line.points, {}, &std::pair<double, Estimate>::first);
     if (!line.points.empty()) plot.lines.push_back(std::move(line));

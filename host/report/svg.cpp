@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "host/report/escape.hpp"
+#include "host/text/escape.hpp"
 
 namespace antipode::host::report {
 namespace {

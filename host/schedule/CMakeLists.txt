@@ -1,2 +1,2 @@
-antipode_add_stage(host_store host_experiment host_train Antipode::kernels)
+antipode_add_layer(host_store host_text)
 target_compile_definitions(host_schedule PRIVATE ANTIPODE_VERSION="${PROJECT_VERSION}")

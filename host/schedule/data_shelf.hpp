@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "host/schedule/console.hpp"
 #include "host/store/catalog.hpp"
+#include "host/text/console.hpp"
 
 namespace antipode::host {
 

@@ -28,11 +28,11 @@ std::vector<Job> missing_jobs(SQLite::Database& database, const Matrix& matrix) 
 }
 
 std::vector<std::string> configuration_names(const Plan& plan) {
-  std::vector<LabelledSettings> cells;
+  std::vector<LabelledParams> cells;
   cells.reserve(plan.cells.size());
   for (const Cell& cell : plan.cells) {
-    cells.push_back(
-        {plan.data[cell.data].label, cell.model_label, cell.sampler_label, cell.params});
+    cells.push_back({plan.data[cell.data].label + " " + cell.model_label + " " + cell.sampler_label,
+                     cell.params});
   }
   return distinct_names(cells);
 }

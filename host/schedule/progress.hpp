@@ -3,8 +3,8 @@
 #include <string>
 
 #include "host/schedule/board.hpp"
-#include "host/schedule/console.hpp"
 #include "host/store/ledger.hpp"
+#include "host/text/console.hpp"
 #include "host/train/spec.hpp"
 
 namespace antipode::host {

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "host/schedule/console.hpp"
 #include "host/store/ledger.hpp"
 #include "host/store/run_files.hpp"
 #include "host/system/stopwatch.hpp"
+#include "host/text/console.hpp"
 
 namespace antipode::host {
 

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "host/schedule/child.hpp"
-#include "host/schedule/console.hpp"
 #include "host/schedule/jobs.hpp"
 #include "host/schedule/worker.hpp"
+#include "host/text/console.hpp"
 
 namespace antipode::host {
 

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "host/experiment/json_text.hpp"
 #include "host/store/statement.hpp"
 #include "host/store/stored_json.hpp"
 #include "host/system/input_error.hpp"
+#include "host/system/json.hpp"
 
 namespace antipode::host {
 namespace {
@@ -78,12 +78,11 @@ std::vector<const Plugin*> plugins_of(const Plan& plan, const Cell& cell) {
 }
 
 std::string plugin_digests(const Plan& plan, const Cell& cell) {
-  JsonFields digests;
+  Json digests;
   for (const Plugin* plugin : plugins_of(plan, cell)) {
-    digests[fmt::format("{}/{}", kind_name(plugin->kind()), plugin->name())] =
-        json_string(plugin->digest);
+    digests[fmt::format("{}/{}", kind_name(plugin->kind()), plugin->name())] = plugin->digest;
   }
-  return json_object(digests);
+  return json_text(digests);
 }
 
 }  // namespace antipode::host

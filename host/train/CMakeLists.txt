@@ -1,1 +1,1 @@
-antipode_add_stage(host_eval)
+antipode_add_layer(host_eval)

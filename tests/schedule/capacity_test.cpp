@@ -1,6 +1,6 @@
 #include "host/schedule/capacity.hpp"
 
-#include "host/schedule/console.hpp"
+#include "host/text/console.hpp"
 #include "tests/schedule/lab.hpp"
 #include "tests/support/places.hpp"
 

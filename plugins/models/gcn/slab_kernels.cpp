@@ -168,10 +168,10 @@ class Kernels final : public SlabKernels {
       const size_t row_floats = matrix.row_floats();
       size_t at = 0;
       for (const Row user : users) {
-        const Values taste = Values::load(final, user);
+        const Values user_values = Values::load(final, user);
         for (const size_t end = at + width; at < end; ++at) {
           __builtin_prefetch(stored + items[std::min(at + 24, count - 1)] * row_floats);
-          out[at] = (taste * load(stored, items[at])).sum() * scale(items[at]);
+          out[at] = (user_values * load(stored, items[at])).sum() * scale(items[at]);
         }
       }
     });
@@ -300,12 +300,12 @@ class Kernels final : public SlabKernels {
       for (const Row row : {users[ahead], positives[ahead], negatives[ahead * width]}) {
         __builtin_prefetch(final + row * Format::columns);
       }
-      const Values taste = Values::load(final, users[n]);
+      const Values user_values = Values::load(final, users[n]);
       Values pull = Values::filled(0);
       const auto add = [&](Row item, float slope) HWY_ATTR {
         pull = pull.plus(Values::load(final, item), slope);
         if (!rows.contains(item)) return;
-        Values::load(sums, slot_of[item]).plus(taste, slope).store(sums, slot_of[item]);
+        Values::load(sums, slot_of[item]).plus(user_values, slope).store(sums, slot_of[item]);
       };
       add(positives[n], positive_slopes[n]);
       for (size_t at = n * width; at < (n + 1) * width; ++at)

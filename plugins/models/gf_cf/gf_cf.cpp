@@ -55,10 +55,10 @@ class GraphFilter {
 
   void apply_ideal_filter(std::span<const User> users, MatrixMap& rows) const {
     const size_t rank = vectors_.cols();
-    Matrix tastes = Matrix::Zero(users.size(), rank);
+    Matrix projections = Matrix::Zero(users.size(), rank);
     host_.parallel_for(users.size(), [&](size_t n) {
       for (const Item item : graph_.items_of(users[n])) {
-        tastes.row(n) += vector_of(item) * (weight_ / root_degree(item));
+        projections.row(n) += vector_of(item) * (weight_ / root_degree(item));
       }
     });
     host_.parallel_ranges(graph_.items(), product_columns, [&](size_t begin, size_t end) {
@@ -67,7 +67,7 @@ class GraphFilter {
         panel.col(item - begin) = vector_of(item).transpose() * root_degree(item);
       }
       Matrix tile(users.size(), product_columns);
-      kernels::multiply({tastes.data(), rank, 1, panel.data(), product_columns, tile.data(),
+      kernels::multiply({projections.data(), rank, 1, panel.data(), product_columns, tile.data(),
                          product_columns, users.size(), rank, product_columns});
       rows.middleCols(begin, end - begin) = tile.leftCols(end - begin);
     });

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "host/report/escape.hpp"
-#include "host/report/table.hpp"
+#include "host/text/escape.hpp"
+#include "host/text/table.hpp"
 
-namespace antipode::host::report {
+namespace antipode::host {
 namespace {
 
 // A float cannot break across pages.
@@ -36,7 +36,7 @@ std::string latex_cell(const TableCell& cell, bool numeric) {
 }
 
 // Remarks take a line of their own, which keeps the table narrow enough to read in print.
-std::string latex_row(const ReportTable& table, size_t row) {
+std::string latex_row(const Table& table, size_t row) {
   std::vector<std::string> cells;
   for (const TableColumn& column : table.columns) {
     if (!column.is_remark) cells.push_back(latex_cell(column.cells[row], column.numeric));
@@ -49,7 +49,7 @@ std::string latex_row(const ReportTable& table, size_t row) {
   return lines;
 }
 
-std::string latex_float(const ReportTable& table, size_t first_row) {
+std::string latex_float(const Table& table, size_t first_row) {
   std::string alignments;
   std::vector<std::string> headings;
   for (const TableColumn& column : table.columns) {
@@ -82,13 +82,13 @@ std::string latex_float(const ReportTable& table, size_t first_row) {
 
 }  // namespace
 
-std::string tables_latex(const std::vector<ReportTable>& tables) {
+std::string tables_latex(const std::vector<Table>& tables) {
   std::string text = latex_opening;
-  for (const ReportTable& table : tables) {
+  for (const Table& table : tables) {
     for (size_t row = 0; row < table.rows(); row += rows_in_a_float)
       text += latex_float(table, row);
   }
   return text + "\\antipodeend\n";
 }
 
-}  // namespace antipode::host::report
+}  // namespace antipode::host

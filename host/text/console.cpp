@@ -1,4 +1,4 @@
-#include "host/schedule/console.hpp"
+#include "host/text/console.hpp"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>

@@ -1,4 +1,4 @@
-#include "host/report/table.hpp"
+#include "host/report/result_tables.hpp"
 
 #include <fmt/core.h>
 
@@ -14,8 +14,7 @@ using Rows = std::vector<const ComparisonRow*>;
 
 // A column with nothing in it is left out.
 template <class TextOf>
-void add_column(ReportTable& table, std::string heading, bool numeric, const Rows& rows,
-                TextOf text_of) {
+void add_column(Table& table, std::string heading, bool numeric, const Rows& rows, TextOf text_of) {
   TableColumn column{std::move(heading), numeric, {}};
   for (const ComparisonRow* row : rows) column.cells.push_back({text_of(*row)});
   if (table.columns.empty() ||
@@ -30,7 +29,7 @@ TableColumn score_column(const Rows& rows, const std::string& metric) {
   TableColumn column{metric, true, {}};
   std::map<double, std::vector<size_t>, std::greater<>> places;
   for (const ComparisonRow* row : rows) {
-    const Summary score = summarise(scores_of(*row->setting, &FinishedRun::test, metric));
+    const Summary score = summarise(scores_of(*row->setting, &RunRecord::test, metric));
     std::string text = score.n == 0 ? "-" : fmt::format("{:.{}f}", score.mean, decimals);
     if (score.n > 0 && has_best(metric) && !row->setting->is_control()) {
       places[std::stod(text)].push_back(column.cells.size());
@@ -58,7 +57,7 @@ std::string p_text(double p) {
   return p < 0.001 ? "<0.001" : fmt::format("{:.3f}", std::ceil(p * 1000) / 1000);
 }
 
-void add_gain_columns(ReportTable& table, const Rows& rows, const std::string& metric) {
+void add_gain_columns(Table& table, const Rows& rows, const std::string& metric) {
   const auto add = [&](const char* heading, auto text_of) {
     add_column(table, heading, true, rows, [&](const ComparisonRow& row) -> std::string {
       return row.gains.contains(metric) ? text_of(row.gains.at(metric)) : "";
@@ -76,10 +75,10 @@ void add_gain_columns(ReportTable& table, const Rows& rows, const std::string& m
   add("p", [](const Gain& gain) { return gain.holm_p ? p_text(*gain.holm_p) : ""; });
 }
 
-ReportTable score_table(const Comparison& comparison) {
-  ReportTable table{comparison.field.title + ": test scores, mean ± sd over n seeds",
-                    {},
-                    score_notes(comparison)};
+Table score_table(const Comparison& comparison) {
+  Table table{comparison.group.title + ": test scores, mean ± sd over n seeds",
+              {},
+              score_notes(comparison)};
   if (comparison.selects_on_test()) table.title += " (epoch chosen on test)";
   Rows rows;
   for (const ComparisonRow& row : comparison.rows) rows.push_back(&row);
@@ -105,13 +104,12 @@ ReportTable score_table(const Comparison& comparison) {
   return table;
 }
 
-ReportTable convergence_table(const Comparison& comparison, const Rows& rows) {
-  ReportTable table{
-      fmt::format("{}: cost to reach {:.0f}% of {}'s best {} {}", comparison.field.title,
-                  100 * level_share, comparison.baseline_label, comparison.watched_split(),
-                  comparison.metrics.front()),
-      {},
-      convergence_notes(comparison)};
+Table convergence_table(const Comparison& comparison, const Rows& rows) {
+  Table table{fmt::format("{}: cost to reach {:.0f}% of {}'s best {} {}", comparison.group.title,
+                          100 * level_share, comparison.baseline_label, comparison.watched_split(),
+                          comparison.metrics.front()),
+              {},
+              convergence_notes(comparison)};
   add_column(table, "Sampler", false, rows, [](const ComparisonRow& row) { return row.name(); });
   add_column(table, "Reached", true, rows, [](const ComparisonRow& row) {
     return fmt::format("{} of {}", row.convergence.reached, row.convergence.pairs);
@@ -134,17 +132,8 @@ ReportTable convergence_table(const Comparison& comparison, const Rows& rows) {
 
 }  // namespace
 
-std::vector<std::string> ReportTable::remarks(size_t row) const {
-  std::vector<std::string> texts;
-  for (const TableColumn& column : columns) {
-    if (column.is_remark && !column.cells[row].text.empty())
-      texts.push_back(column.cells[row].text);
-  }
-  return texts;
-}
-
-std::vector<ReportTable> tables_of(const Comparison& comparison) {
-  std::vector<ReportTable> tables{score_table(comparison)};
+std::vector<Table> tables_of(const Comparison& comparison) {
+  std::vector<Table> tables{score_table(comparison)};
   Rows raced;
   for (const ComparisonRow& row : comparison.rows) {
     if (row.convergence.pairs > 0) raced.push_back(&row);

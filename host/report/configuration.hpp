@@ -4,12 +4,9 @@
 #include <map>
 #include <string>
 #include <vector>
+#include "host/experiment/params.hpp"
 
 namespace antipode::host::report {
-
-// Resolved settings by their dotted keys, such as model.layers.
-using Params = std::map<std::string, std::string>;
-Params flattened(const char* json);
 
 using ScoresByName = std::map<std::string, double>;
 
@@ -22,7 +19,7 @@ struct Provenance {
   std::map<std::string, std::string> plugins;  // each binary's hash, by name
 };
 
-struct FinishedRun {
+struct RunRecord {
   int64_t number;
   int64_t seed;
   int64_t best_epoch;
@@ -37,12 +34,12 @@ struct FinishedRun {
 };
 
 // A cell of the matrix without its seed.
-struct Setting {
+struct Configuration {
   std::string dataset;
   std::string model;
   std::string sampler;
   Params params;                             // with the data's content as dataset.digest
-  std::vector<FinishedRun> runs;             // by seed
+  std::vector<RunRecord> runs;               // by seed
   std::map<std::string, size_t> unfinished;  // how many runs have each other status
   std::string error;                         // of the first run that failed
 
@@ -51,11 +48,11 @@ struct Setting {
   const std::string& label() const { return is_control() ? model : sampler; }
   // Empty if there is no such key.
   std::string param(const std::string& key) const;
-  const FinishedRun* run_with_seed(int64_t seed) const;
+  const RunRecord* run_with_seed(int64_t seed) const;
 };
 
 // Of the runs that have this metric.
-std::vector<double> scores_of(const Setting& setting, ScoresByName FinishedRun::*split,
+std::vector<double> scores_of(const Configuration& setting, ScoresByName RunRecord::*split,
                               const std::string& metric);
 
 }  // namespace antipode::host::report

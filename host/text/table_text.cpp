@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "host/report/escape.hpp"
-#include "host/report/table.hpp"
+#include "host/text/escape.hpp"
+#include "host/text/table.hpp"
 
-namespace antipode::host::report {
+namespace antipode::host {
 namespace {
 
 // In terminal cells, as fmt counts them.
@@ -43,7 +43,7 @@ std::string wrapped(std::string text) {
 
 }  // namespace
 
-std::string table_text(const ReportTable& table) {
+std::string table_text(const Table& table) {
   std::vector<std::string> lines(table.rows() + 2);
   for (const TableColumn& column : table.columns) {
     const auto parts =
@@ -57,7 +57,7 @@ std::string table_text(const ReportTable& table) {
   return text;
 }
 
-std::string table_markdown(const ReportTable& table) {
+std::string table_markdown(const Table& table) {
   std::vector<std::string> lines(table.rows() + 2, "|");
   for (const TableColumn& column : table.columns) {
     auto parts = padded_column(column, [](const TableCell& cell) {
@@ -74,4 +74,4 @@ std::string table_markdown(const ReportTable& table) {
   return text;
 }
 
-}  // namespace antipode::host::report
+}  // namespace antipode::host

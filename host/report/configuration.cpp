@@ -1,23 +1,23 @@
-#include "host/report/setting.hpp"
+#include "host/report/configuration.hpp"
 
 #include <algorithm>
 
 namespace antipode::host::report {
 
-std::string Setting::param(const std::string& key) const {
+std::string Configuration::param(const std::string& key) const {
   const auto found = params.find(key);
   return found == params.end() ? "" : found->second;
 }
 
-const FinishedRun* Setting::run_with_seed(int64_t seed) const {
-  const auto found = std::ranges::lower_bound(runs, seed, {}, &FinishedRun::seed);
+const RunRecord* Configuration::run_with_seed(int64_t seed) const {
+  const auto found = std::ranges::lower_bound(runs, seed, {}, &RunRecord::seed);
   return found != runs.end() && found->seed == seed ? &*found : nullptr;
 }
 
-std::vector<double> scores_of(const Setting& setting, ScoresByName FinishedRun::*split,
+std::vector<double> scores_of(const Configuration& setting, ScoresByName RunRecord::*split,
                               const std::string& metric) {
   std::vector<double> values;
-  for (const FinishedRun& run : setting.runs) {
+  for (const RunRecord& run : setting.runs) {
     const auto found = (run.*split).find(metric);
     if (found != (run.*split).end()) values.push_back(found->second);
   }

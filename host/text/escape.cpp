@@ -1,4 +1,4 @@
-#include "host/report/escape.hpp"
+#include "host/text/escape.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <map>
 
-namespace antipode::host::report {
+namespace antipode::host {
 namespace {
 
 using boost::locale::conv::utf_to_utf;
@@ -82,4 +82,4 @@ std::string xml_escaped(const std::string& text) {
 
 std::string latex_escaped(const std::string& text) { return replacing_letters(text, latex_letter); }
 
-}  // namespace antipode::host::report
+}  // namespace antipode::host

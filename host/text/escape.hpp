@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace antipode::host::report {
+namespace antipode::host {
 
 // Printable ASCII, in which each byte is one letter wide.
 bool is_plain_ascii(const std::string& text);
@@ -18,4 +18,4 @@ std::string xml_escaped(const std::string& text);
 // For pdflatex with no package: a character that it cannot set is written as its code point.
 std::string latex_escaped(const std::string& text);
 
-}  // namespace antipode::host::report
+}  // namespace antipode::host

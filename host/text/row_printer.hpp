@@ -5,11 +5,11 @@
 #include <variant>
 #include <vector>
 
-#include "host/report/table.hpp"
+#include "host/text/table.hpp"
 
 namespace antipode::host {
 
-using Field = std::variant<std::monostate, int64_t, double, std::string>;
+using RowValue = std::variant<std::monostate, int64_t, double, std::string>;
 
 inline const std::vector<std::string> row_formats{"table", "csv", "json"};
 
@@ -19,7 +19,7 @@ class RowPrinter {
   // `format` is one of row_formats.
   RowPrinter(std::string format, std::vector<std::string> columns);
 
-  void add(const std::vector<Field>& row);
+  void add(const std::vector<RowValue>& row);
   void finish();
 
  private:
@@ -28,7 +28,7 @@ class RowPrinter {
   std::string format_;
   std::vector<std::string> columns_;
   size_t rows_ = 0;
-  report::ReportTable page_;
+  Table page_;
 };
 
 }  // namespace antipode::host
