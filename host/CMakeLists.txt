@@ -17,7 +17,7 @@ function(antipode_add_layer)
 endfunction()
 
 # From the bottom up.
-foreach(layer system text plugins data audit eval train experiment store report schedule
-              slurm inspect kit cli)
+foreach(layer system text process plugins artifacts data audit eval train experiment worker store
+              report schedule slurm inspect kit cli)
   add_subdirectory(${layer})
 endforeach()

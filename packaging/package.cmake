@@ -1,5 +1,5 @@
 # The installed tree. Nothing in it holds an absolute path, so it can be moved.
-install(TARGETS antipode DESTINATION lib/antipode)
+install(TARGETS antipode antipode-worker DESTINATION lib/antipode)
 file(CREATE_LINK ../lib/antipode/antipode ${PROJECT_BINARY_DIR}/launcher SYMBOLIC)
 install(FILES ${PROJECT_BINARY_DIR}/launcher DESTINATION bin RENAME antipode)
 install(DIRECTORY plugin_api/include/ DESTINATION include)
@@ -15,7 +15,7 @@ set(package_dir ${PROJECT_BINARY_DIR}/cmake/Antipode)
 write_basic_package_version_file(${package_dir}/AntipodeConfigVersion.cmake
                                  COMPATIBILITY AnyNewerVersion)
 install(FILES ${package_dir}/AntipodeConfigVersion.cmake DESTINATION lib/cmake/Antipode)
-foreach(file AntipodeConfig.cmake AntipodePlugin.cmake exports.map)
+foreach(file AntipodeConfig.cmake AntipodePlugin.cmake AntipodeCommit.cmake exports.map)
   configure_file(plugin_api/cmake/${file} ${package_dir}/${file} COPYONLY)
   install(FILES plugin_api/cmake/${file} DESTINATION lib/cmake/Antipode)
 endforeach()

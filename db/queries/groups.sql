@@ -1,5 +1,5 @@
 /* Whom does a sampler serve: quiet or active users, head or tail items? */
-SELECT experiment, dataset, model, sampler, configuration_id, metric,
+SELECT experiment, variant, dataset, model, sampler, configuration_id, metric,
        avg(value) FILTER (WHERE bucket = 'low') AS low_activity,
        avg(value) FILTER (WHERE bucket = 'middle') AS middle_activity,
        avg(value) FILTER (WHERE bucket = 'high') AS high_activity,
@@ -7,5 +7,5 @@ SELECT experiment, dataset, model, sampler, configuration_id, metric,
        avg(value) FILTER (WHERE bucket = 'tail') AS tail_items
 FROM breakdown
 WHERE split = 'test'
-GROUP BY configuration_id, metric
+GROUP BY configuration_id, code_digest, metric
 ORDER BY configuration_id, metric;

@@ -6,8 +6,17 @@
 #include <charconv>
 
 #include "host/system/input_error.hpp"
+#include "host/worker/describing.hpp"
 
 namespace antipode::host {
+namespace {
+
+Registry naming_skipped(Registry registry) {
+  for (const std::string& reason : registry.skipped()) fmt::print(stderr, "skipped: {}\n", reason);
+  return registry;
+}
+
+}  // namespace
 
 std::vector<Command>& commands() {
   static std::vector<Command> registered;
@@ -62,11 +71,16 @@ std::optional<uint32_t> Arguments::threads() const {
   return std::nullopt;
 }
 
+std::optional<int64_t> Arguments::variant() const { return number("variant", 0, 1'000'000'000); }
+
 Registry Arguments::registry() const {
   const std::vector<std::string> folders = all(plugins_option.name);
-  Registry registry(plugin_folders({folders.begin(), folders.end()}));
-  for (const std::string& reason : registry.skipped()) fmt::print(stderr, "skipped: {}\n", reason);
-  return registry;
+  return naming_skipped(Registry(plugin_folders({folders.begin(), folders.end()})));
+}
+
+Registry Arguments::described_plugins() const {
+  const std::vector<std::string> folders = all(plugins_option.name);
+  return naming_skipped(describe_plugins(plugin_folders({folders.begin(), folders.end()})));
 }
 
 }  // namespace antipode::host

@@ -31,6 +31,9 @@ class Arguments {
 
   const std::vector<std::string>& operands() const { return operands_; }
 
+  std::optional<std::string> first_operand() const {
+    return operands_.empty() ? std::nullopt : std::optional(operands_.front());
+  }
   bool has(const std::string& option) const { return !all(option).empty(); }
   std::vector<std::string> all(const std::string& option) const;
   std::optional<std::string> text(const std::string& option) const;
@@ -42,8 +45,11 @@ class Arguments {
   // The shared options.
   std::string database() const { return text(db_option.name).value_or("results.db"); }
   std::optional<uint32_t> threads() const;
-  // Loads the plugins, and names on standard error the libraries that it skips.
+  std::optional<int64_t> variant() const;
+  // Both name on standard error the libraries that they skip. The first loads the plugins into this
+  // process, and the second only learns what they declare.
   Registry registry() const;
+  Registry described_plugins() const;
 
  private:
   std::vector<std::string> operands_;

@@ -1,12 +1,13 @@
 #include "host/cli/command.hpp"
-#include "host/inspect/finished_run.hpp"
-#include "host/schedule/campaign.hpp"
+#include "host/inspect/restored_run.hpp"
+#include "host/process/machine.hpp"
 #include "host/text/row_printer.hpp"
+#include "host/worker/describing.hpp"
 
 namespace antipode::host {
 namespace {
 
-FinishedRun finished_run(const Arguments& arguments) {
+RestoredRun restored_run(const Arguments& arguments) {
   return {arguments.database(), arguments.operands()[0],
           own_plugin_folders(arguments.all(plugins_option.name)),
           arguments.threads().value_or(allowance().cores)};
@@ -16,7 +17,7 @@ int recommend(const Arguments& arguments) {
   const std::string user = arguments.required("user");
   const auto count = static_cast<uint32_t>(arguments.number("top", 1, 1'000'000).value_or(10));
   const std::string format = arguments.choice("format", row_formats);
-  finished_run(arguments).print_recommendations(user, count, format);
+  restored_run(arguments).print_recommendations(user, count, format);
   return 0;
 }
 
@@ -40,7 +41,7 @@ const CommandRegistration export_registration(
      {threads_option, db_option, plugins_option},
      {"export 90e8e7f35311 embeddings"},
      [](const Arguments& arguments) {
-       finished_run(arguments).export_embeddings(arguments.operands()[1]);
+       restored_run(arguments).export_embeddings(arguments.operands()[1]);
        return 0;
      }});
 

@@ -10,7 +10,7 @@ namespace {
 int new_plugin(const Arguments& arguments) {
   const std::string& name = arguments.operands()[1];
   const std::string next =
-      write_plugin_project(arguments.operands()[0], name, arguments.registry());
+      write_plugin_project(arguments.operands()[0], name, arguments.described_plugins());
   fmt::print("# Your code goes in {}/plugin.cpp. It works as it is:\n{}", name, next);
   return 0;
 }

@@ -4,11 +4,11 @@
 #include <boost/program_options/options_description.hpp>
 #include <boost/program_options/parsers.hpp>
 
-#include "antipode/error.hpp"
-#include "antipode/kernels/instruction_set.hpp"
 #include "host/cli/command.hpp"
-#include "host/system/folders.hpp"
+#include "host/kit/checks.hpp"
+#include "host/process/serve.hpp"
 #include "host/system/input_error.hpp"
+#include "host/worker/datasets.hpp"
 
 namespace antipode::host {
 namespace {
@@ -95,16 +95,8 @@ void check_arguments(const Command& command, const Arguments& arguments) {
   }
 }
 
-void choose_instruction_set() {
-  constexpr const char* variable = "ANTIPODE_INSTRUCTION_SET";
-  try {
-    if (const auto name = environment(variable)) kernels::use_instruction_set(*name);
-  } catch (const Error& error) {
-    throw InputError(fmt::format("{}: {}", variable, error.what()));
-  }
-}
-
 int dispatch(const std::vector<std::string>& words) {
+  serve_if_child(words, {{reading_task, serve_reading}, {checking_task, serve_checking}});
   if (words.empty()) {
     print_overview(stderr);
     return 2;

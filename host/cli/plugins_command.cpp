@@ -7,7 +7,7 @@ namespace antipode::host {
 namespace {
 
 int show_plugins(const Arguments& arguments) {
-  const Registry registry = arguments.registry();
+  const Registry registry = arguments.described_plugins();
   const auto& names = arguments.operands();
   fmt::print("{}", names.empty() ? plugin_list(registry) : plugin_help(registry, names.front()));
   return 0;

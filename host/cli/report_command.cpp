@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
-#include <cerrno>
-#include <fstream>
 #include <map>
 
 #include "host/cli/command.hpp"
+#include "host/inspect/out_of_date.hpp"
 #include "host/report/report.hpp"
+#include "host/system/files.hpp"
 #include "host/system/input_error.hpp"
 
 namespace antipode::host {
@@ -22,7 +22,7 @@ std::string report_format(const Arguments& arguments) {
 
 report::ReportRequest report_request(const Arguments& arguments) {
   report::ReportRequest request;
-  if (!arguments.operands().empty()) request.experiment = arguments.operands().front();
+
   request.format = report_format(arguments);
   request.options = {arguments.text("baseline"), arguments.text("metric"),
                      arguments.has("all-settings")};
@@ -39,15 +39,20 @@ report::ReportRequest report_request(const Arguments& arguments) {
   return request;
 }
 
-// Not by renaming, since the file may be a pipe, a device or a link.
-void write_report(const std::string& path, const std::string& content) {
-  std::ofstream file(path, std::ios::binary);
-  file << content;
-  file.close();
-  if (!file) {
-    throw InputError(
-        fmt::format("cannot write {}: {}", path, std::generic_category().message(errno)));
+std::string report_content(const Arguments& arguments, const report::ReportRequest& request) {
+  SQLite::Database database = open_for_reading(arguments.database());
+  const Variant variant = find_variant(database, arguments.first_operand(), arguments.variant());
+  if (const auto names = experiment_names(database);
+      !arguments.first_operand() && names.size() > 1) {
+    fmt::print(stderr, "reporting on '{}', which was run last; the database holds: {}\n",
+               variant.name, fmt::join(names, ", "));
   }
+  if (!arguments.variant() && variants_of(database, variant.name).size() > 1) {
+    fmt::print(stderr, "reporting on {}, which was run last; `antipode status` lists the others\n",
+               variant.description());
+  }
+  const OutOfDate out_of_date = find_out_of_date(database, arguments.database(), variant);
+  return report::make_report({database, variant, std::nullopt, out_of_date}, request);
 }
 
 int run_report(const Arguments& arguments) {
@@ -57,15 +62,12 @@ int run_report(const Arguments& arguments) {
       output && std::filesystem::equivalent(*output, arguments.database(), absent)) {
     throw InputError(fmt::format("--output {} is the database: name another file", *output));
   }
-  const report::Report made = report::make_report(arguments.database(), request);
-  if (!request.experiment && made.all_experiments.size() > 1) {
-    fmt::print(stderr, "reporting on '{}', which was run last; the database holds: {}\n",
-               made.experiment, fmt::join(made.all_experiments, ", "));
-  }
+  const std::string content =
+      explaining_faults(arguments.database(), [&] { return report_content(arguments, request); });
   if (output) {
-    write_report(*output, made.content);
+    write_output(*output, content);
   } else {
-    fmt::print("{}", made.content);
+    fmt::print("{}", content);
   }
   return 0;
 }
@@ -77,6 +79,7 @@ const CommandRegistration report_command(
      {{"format", "FORMAT",
        "text, markdown, latex, csv, html or svg (default: by --output, or text)"},
       {"output", "FILE", "Where to write (default: standard output)"},
+      {"variant", "N", "The variant, as `status` numbers them (default: the last one run)"},
       {"all-settings", nullptr, "Shows every setting, not only each label's best on validation"},
       {"baseline", "LABEL", "The sampler to compare with (default: the experiment's)"},
       {"metric", "METRIC", "The metric whose gains are tested (default: the first)"},

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
 #include "host/cli/run_options.hpp"
-#include "host/report/comparison.hpp"
+#include "host/report/report.hpp"
+#include "host/schedule/scheduler.hpp"
 
 namespace antipode::host {
 namespace {
@@ -10,20 +11,21 @@ int run_experiment(const Arguments& arguments) {
   const std::filesystem::path path = arguments.database();
   const Capacity capacity{allowance(), arguments.number("jobs", 1, 4096), arguments.threads()};
   const WorkerOptions worker = worker_options(arguments);
-  const Registry registry = arguments.registry();
-  Campaign campaign = campaign_of(arguments, registry, capacity);
-  campaign.describe_data();
-  const Matrix& matrix = campaign.matrix();
-
+  const Registry registry = arguments.described_plugins();
+  PlannedCall call = planned_call(arguments, registry, capacity.all_threads());
+  call.describe_data();
   if (arguments.has("dry-run")) {
     SQLite::Database database = open_if_present(path);
-    fmt::print("{}", campaign.preview(missing_jobs(database, matrix)));
+    const Jobs jobs = call.preview(database);
+    fmt::print("{}", preview_text(call.list(), jobs));
     return 0;
   }
   SQLite::Database database = open_for_writing(path);
-  campaign.record(database);
-  const size_t not_done = campaign.run(database, missing_jobs(database, matrix), worker);
-  fmt::print("{}", comparison_text(path, matrix.plan.name));
+  const RunLocks locks(path, RunLocks::Access::shared);
+  const RecordedCells recorded = call.record(database);
+  const size_t not_done = run_missing(
+      call.list(), {database, locks, call.console(), call.datasets(), capacity, worker});
+  fmt::print("{}", report::make_report({database, recorded.variant, recorded.cells, {}}, {}));
   if (not_done == 0) return 0;
   std::fflush(stdout);
   fmt::print(stderr, "{} of the runs did not finish: `antipode status` says why\n", not_done);

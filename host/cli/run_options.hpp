@@ -2,8 +2,10 @@
 #pragma once
 
 #include "host/cli/command.hpp"
-#include "host/schedule/campaign.hpp"
-#include "host/schedule/signals.hpp"
+#include "host/process/signals.hpp"
+#include "host/schedule/planned_call.hpp"
+#include "host/worker/describing.hpp"
+#include "host/worker/training.hpp"
 
 namespace antipode::host {
 
@@ -13,8 +15,7 @@ inline constexpr Option no_weights_option{"no-weights", nullptr,
                                           "Keeps no weights of finished runs"};
 
 inline WorkerOptions worker_options(const Arguments& arguments) {
-  WorkerOptions options{RunFiles::weights(arguments.database()),
-                        RunFiles::checkpoints(arguments.database())};
+  WorkerOptions options{std::filesystem::absolute(arguments.database())};
   options.keep_weights = !arguments.has(no_weights_option.name);
   if (const auto seconds = arguments.number(checkpoint_option.name, 0, 1'000'000)) {
     options.checkpoint_seconds = static_cast<double>(*seconds);
@@ -22,12 +23,12 @@ inline WorkerOptions worker_options(const Arguments& arguments) {
   return options;
 }
 
-inline Campaign campaign_of(const Arguments& arguments, const Registry& registry,
-                            const Capacity& capacity) {
+inline PlannedCall planned_call(const Arguments& arguments, const Registry& registry,
+                                uint32_t threads) {
   const ExperimentSource source =
       read_experiment(arguments.operands()[0], arguments.all(set_option.name));
   return {make_plan(source, registry), own_plugin_folders(arguments.all(plugins_option.name)),
-          capacity};
+          arguments.database(), threads};
 }
 
 // A command that starts workers and writes the database.

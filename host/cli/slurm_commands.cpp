@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include "host/cli/run_options.hpp"
+#include "host/process/machine.hpp"
 #include "host/slurm/submit.hpp"
+#include "host/slurm/task.hpp"
 
 namespace antipode::host {
 namespace {
@@ -26,11 +28,11 @@ SlurmOptions slurm_options(const Arguments& arguments) {
 
 int submit_experiment(const Arguments& arguments) {
   const SlurmOptions options = slurm_options(arguments);
-  const Registry registry = arguments.registry();
-  Campaign campaign = campaign_of(arguments, registry, {allowance(), {}, {}});
+  const Registry registry = arguments.described_plugins();
+  PlannedCall call = planned_call(arguments, registry, allowance().cores);
   fmt::print("{}", arguments.has("dry-run")
-                       ? submission_preview(campaign, arguments.database(), options)
-                       : submit(campaign, arguments.database(), options));
+                       ? submission_preview(call, arguments.database(), options)
+                       : submit(call, arguments.database(), options));
   return 0;
 }
 

@@ -7,16 +7,14 @@ namespace antipode::host {
 namespace {
 
 int print_status(const Arguments& arguments) {
-  std::optional<std::string> experiment;
-  if (!arguments.operands().empty()) experiment = arguments.operands()[0];
-  fmt::print("{}", status_text(arguments.database(), experiment));
+  fmt::print("{}", status_text(arguments.database(), arguments.first_operand()));
   return 0;
 }
 
 const CommandRegistration status_registration(
     {"status",
      {"[EXPERIMENT]"},
-     "Says which runs are done, running, failed (and why) or missing",
+     "Says which runs are done, out of date, running, failed (and why) or missing",
      {db_option},
      {"status", "status paper --db paper.db"},
      print_status});

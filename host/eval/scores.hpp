@@ -11,6 +11,8 @@ struct Score {
   std::string split;  // validation or test; in a curve also train
   std::string metric;
   double value;
+
+  void serialize(auto& archive) { archive(split, metric, value); }
 };
 
 // A test metric over some of the users, or over some of the items.
@@ -20,6 +22,8 @@ struct GroupScore {
   std::string metric;
   double value;
   uint64_t users;  // that the mean is over
+
+  void serialize(auto& archive) { archive(grouping, group, metric, value, users); }
 };
 
 }  // namespace antipode::host

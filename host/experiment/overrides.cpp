@@ -124,6 +124,10 @@ void override_tables(Entry& tables, Kind kind, std::string_view path, const Entr
 
 }  // namespace
 
+bool sets_seeds(const std::string& assignment) {
+  return without_spaces(std::string_view(assignment).substr(0, assignment.find('='))) == "seeds";
+}
+
 void apply_override(Entry& file, const std::string& assignment, const Registry& registry) {
   const Place place{std::make_shared<const std::string>("--set " + assignment)};
   // A label in quotes may hold an equals sign.

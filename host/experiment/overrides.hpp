@@ -10,4 +10,6 @@ namespace antipode::host {
 // Carries out one --set KEY=VALUE. The value is checked later, with the rest of the file.
 void apply_override(Entry& file, const std::string& assignment, const Registry& registry);
 
+bool sets_seeds(const std::string& assignment);
+
 }  // namespace antipode::host

@@ -199,6 +199,7 @@ Plan make_plan(const ExperimentSource& source, const Registry& registry) {
     }
     plan.data.push_back(point.data);
   }
+  plan.variable_paths = resolver.variable_paths();
   return plan;
 }
 

@@ -6,6 +6,7 @@
 
 #include "host/data/dataset.hpp"
 #include "host/data/spec.hpp"
+#include "host/experiment/resolver.hpp"
 #include "host/plugins/registry.hpp"
 #include "host/train/spec.hpp"
 
@@ -14,7 +15,7 @@ namespace antipode::host {
 inline constexpr size_t max_cells = 100'000;
 inline constexpr const char* no_sampler_label = "none";
 
-// All that planning depends on but the plugins. It can be stored, and planned again anywhere.
+// An experiment file, as one call reads it.
 struct ExperimentSource {
   std::filesystem::path path;  // absolute; relative paths in the text start from its folder
   std::string text;
@@ -49,14 +50,12 @@ struct Plan {
   std::vector<PlannedData> data;
   std::vector<Cell> cells;  // by data, then in the file's order; the seed changes fastest
   double timeout = 0;       // seconds that one run may take; 0 for no limit
+  Resolver::Paths variable_paths = {};
 };
 
 // Both throw InputError, with the file, line and cause.
 ExperimentSource read_experiment(const std::filesystem::path& path,
                                  std::vector<std::string> overrides);
 Plan make_plan(const ExperimentSource& source, const Registry& registry);
-
-// A hash of all that decides the cell's weights, chosen epoch and scores, and of nothing else.
-std::string run_identity(const Cell& cell, const std::string& dataset_digest);
 
 }  // namespace antipode::host

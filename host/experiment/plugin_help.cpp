@@ -38,7 +38,12 @@ std::string one_plugin_help(const Plugin& plugin) {
                 ? "Needs:     nothing of a model, so it can be a proposal\n"
                 : fmt::format("Needs:     {}\n", fmt::join(plugin.needs(), ", "));
   }
-  return text + fmt::format("Library:   {}\nDigest:    {}\n", plugin.path.string(), plugin.digest);
+  const PluginBuild& build = plugin.build;
+  text += fmt::format("Library:   {}\nDigest:    {}\n", build.path.string(), build.digest);
+  if (!build.numerics.empty()) text += fmt::format("Numerics:  {}\n", build.numerics);
+  if (build.commit.empty()) return text;
+  return text + fmt::format("Commit:    {}{}\n", build.commit,
+                            build.dirty ? ", with uncommitted changes" : "");
 }
 
 }  // namespace

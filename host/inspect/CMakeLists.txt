@@ -1,1 +1,1 @@
-antipode_add_layer(host_report host_slurm)
+antipode_add_layer(host_slurm)

@@ -6,8 +6,8 @@
 
 namespace antipode::host {
 
-// For one experiment or for all: how many runs are done, and what holds for each of the others.
-// Throws InputError for an unknown experiment.
+// For each variant of one experiment or of all: how many runs are done, and what holds for the
+// others. Throws InputError for an unknown experiment.
 std::string status_text(const std::filesystem::path& path,
                         const std::optional<std::string>& experiment);
 

@@ -1,9 +1,9 @@
 #include "host/kit/checks.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
 
-#include "host/schedule/child.hpp"
+#include "host/process/child.hpp"
+#include "host/system/binary.hpp"
 #include "host/system/files.hpp"
 #include "host/system/input_error.hpp"
 #include "host/text/escape.hpp"
@@ -11,17 +11,20 @@
 namespace antipode::host {
 namespace {
 
+// Before the checks of its kind, which count from 0.
+enum Step : int { loading = -2, planning };
+
+std::vector<Check> checks_of(std::string_view kind) {
+  if (kind == kind_name(Kind::sampler)) return sampler_checks();
+  return kind == kind_name(Kind::model) ? model_checks() : dataset_checks();
+}
+
 // What the plugin prints goes to standard error.
-ChildEnd in_child(const std::function<std::string()>& work, double timeout) {
-  Child child(work);
-  for (;;) {
-    pollfd output{child.output_file(), POLLIN, 0};
-    poll(&output, 1, 5);
-    child.enforce(timeout);
-    const std::optional<ChildEnd> end = child.reap();
-    fmt::print(stderr, "{}", child.read_output());
-    if (end) return *end;
-  }
+ChildEnd in_child(const CheckRequest& request, int step) {
+  std::string bytes;
+  append_binary(bytes, request, step);
+  return Child(Program::antipode, checking_task, bytes)
+      .wait(request.timeout, [](std::string_view output) { fmt::print(stderr, "{}", output); });
 }
 
 bool print_verdict(const char* name, const char* advice, const ChildEnd& end) {
@@ -40,27 +43,32 @@ bool check_library(const CheckRequest& request) {
   constexpr const char* declarations = "declarations are sound";
   constexpr const char* advice =
       "Build it with antipode_add_plugin, and correct what about() declares.";
-  const ChildEnd loaded = in_child(
-      [&] { return std::string(kind_name(load_plugin(request.library).kind())); }, request.timeout);
+  const ChildEnd loaded = in_child(request, loading);
   if (loaded.how != ChildEnd::How::answered) return print_verdict(declarations, advice, loaded);
 
-  const ChildEnd planned = in_child(
-      [&] { return fmt::format("{} '{}'", loaded.text, Subject(request).plugin().name()); },
-      request.timeout);
+  const ChildEnd planned = in_child(request, planning);
   if (planned.how == ChildEnd::How::refused_input) {
     throw InputError(planned.text + "\nGive the plugin's settings as --set KEY=VALUE.");
   }
   if (!print_verdict(declarations, advice, planned)) return false;
 
-  const auto checks = loaded.text == "sampler" ? sampler_checks
-                      : loaded.text == "model" ? model_checks
-                                               : dataset_checks;
   bool passed = true;
-  for (const Check& check : checks()) {
-    passed &= print_verdict(check.name, check.advice,
-                            in_child([&] { return check.run(Subject(request)); }, request.timeout));
+  for (int step = 0; const Check& check : checks_of(loaded.text)) {
+    passed &= print_verdict(check.name, check.advice, in_child(request, step++));
   }
   return passed;
+}
+
+std::string serve_checking(std::string_view bytes) {
+  CheckRequest request;
+  int step = 0;
+  take_binary(bytes, request, step);
+  if (step == loading) return std::string(kind_name(load_plugin(request.library).kind()));
+  choose_instruction_set();
+  const Subject subject(request);
+  const std::string_view kind = kind_name(subject.plugin().kind());
+  if (step == planning) return fmt::format("{} '{}'", kind, subject.plugin().name());
+  return checks_of(kind).at(step).run(subject);
 }
 
 }  // namespace antipode::host

@@ -27,4 +27,7 @@ inline void expect(bool holds, const std::string& fault) {
 // whether all passed. Throws InputError for wrong settings.
 bool check_library(const CheckRequest& request);
 
+inline constexpr const char* checking_task = "check";
+std::string serve_checking(std::string_view bytes);
+
 }  // namespace antipode::host

@@ -101,10 +101,10 @@ std::string sampler_state_survives(const Subject& subject) {
   Drawing original(subject);
   original.draw(0, 500);
   std::string state;
-  original.sampler.save(Writer(writer_into(state)));
+  original.sampler.save(state);
   Drawing resumed(subject);
   std::string_view remaining = state;
-  resumed.sampler.load(Reader(reader_over(remaining)));
+  resumed.sampler.load(remaining);
   expect(resumed.draw(500, 500) == original.draw(500, 500), "it drew otherwise after a resume");
   return "";
 }

@@ -12,8 +12,8 @@ namespace antipode::host {
 namespace {
 
 // The subject if it is of this kind. Otherwise the plainest plugin with these abilities.
-std::string cast_member(const Registry& registry, Kind kind,
-                        const std::vector<std::string>& abilities) {
+std::string plugin_for_check(const Registry& registry, Kind kind,
+                             const std::vector<std::string>& abilities) {
   const Plugin* chosen = nullptr;
   if (registry.plugins().front().kind() == kind)
     return json_text(registry.plugins().front().name());
@@ -67,8 +67,8 @@ Subject::Subject(const CheckRequest& request)
   if (plugin().can(ANTIPODE_PARSE)) {
     has_data_ = std::ranges::any_of(
         request.settings, [](const std::string& each) { return each.starts_with("path="); });
-    file =
-        ", path = " + json_text(plugin().path.string());  // planning asks for one; it is never read
+    file = ", path = " +
+           json_text(plugin().build.path.string());  // planning asks for one; it is never read
   }
   std::vector<std::string> of_model = plugin().needs();
   of_model.emplace_back(ANTIPODE_TRAIN);
@@ -77,8 +77,9 @@ Subject::Subject(const CheckRequest& request)
       "[{{plugin = {}}}]\n"
       "train = {{batch_size = 256, epochs = 3}}\neval = {{metrics = ['recall@10'], select = "
       "'last', every = 1}}",
-      cast_member(registry_, Kind::dataset, {ANTIPODE_GENERATE}), file,
-      cast_member(registry_, Kind::model, of_model), cast_member(registry_, Kind::sampler, {}));
+      plugin_for_check(registry_, Kind::dataset, {ANTIPODE_GENERATE}), file,
+      plugin_for_check(registry_, Kind::model, of_model),
+      plugin_for_check(registry_, Kind::sampler, {}));
   plan_ = make_plan({std::filesystem::current_path() / "its settings", text, overrides}, registry_);
   if (plan_.cells.size() > 1) throw InputError("--set gives an axis: check one value at a time");
 }

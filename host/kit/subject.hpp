@@ -13,7 +13,9 @@ struct CheckRequest {
   std::filesystem::path library;
   std::vector<std::string> settings;           // each KEY=VALUE
   std::vector<std::filesystem::path> folders;  // where its partners and proposals are
-  double timeout;                              // for each check, in seconds
+  double timeout = 0;                          // for each check, in seconds
+
+  void serialize(auto& archive) { archive(library, settings, folders, timeout); }
 };
 
 // The plugin under test, planned into one run with partners of the other kinds.

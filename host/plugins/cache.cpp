@@ -1,4 +1,5 @@
-// An entry is a file NAME.measure: its bytes, then the digest of its name and bytes.
+// An entry is a file NAME.measure: its bytes, the CPU seconds that it took to fill, and the digest
+// of its name and those two.
 #include "host/plugins/cache.hpp"
 
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 #include <thread>
 #include <vector>
 
+#include "host/system/cpu_clock.hpp"
 #include "host/system/digest.hpp"
 #include "host/system/files.hpp"
 
@@ -34,20 +36,25 @@ std::string seal(const std::string& name, const std::byte* bytes, uint64_t lengt
   return Digest().add(name).add_bytes({bytes, length}).hex();
 }
 
-MappedBytes map_if_sound(const fs::path& path, uint64_t length) {
-  const uint64_t size = length + Digest::hex_length;
+constexpr uint64_t trailer_bytes = sizeof(double) + Digest::hex_length;
+
+CacheEntry map_if_sound(const fs::path& path, uint64_t length) {
+  const uint64_t size = length + trailer_bytes;
   const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status {};
   if (!file || fstat(file.number(), &status) != 0 || status.st_size != static_cast<off_t>(size)) {
-    return nullptr;
+    return {};
   }
-  MappedBytes bytes = map_file(file, size, PROT_READ);
-  if (!bytes || std::memcmp(seal(path.stem(), bytes.get(), length).data(), bytes.get() + length,
-                            Digest::hex_length) != 0) {
-    return nullptr;
+  CacheEntry entry{map_file(file, size, PROT_READ)};
+  const std::byte* bytes = entry.bytes.get();
+  const uint64_t sealed = size - Digest::hex_length;
+  if (bytes == nullptr || std::memcmp(seal(path.stem(), bytes, sealed).data(), bytes + sealed,
+                                      Digest::hex_length) != 0) {
+    return {};
   }
+  std::memcpy(&entry.spared_cpu_s, bytes + length, sizeof(double));
   futimens(file.number(), nullptr);  // eviction goes by the last use
-  return bytes;
+  return entry;
 }
 
 FileDescriptor open_lock(fs::path entry) {
@@ -89,7 +96,7 @@ bool make_room(const Limits& limits, uint64_t wanted) {
 
 MappedBytes fill_entry(const Limits& limits, const fs::path& path, uint64_t length,
                        const std::function<void(std::byte*)>& fill) {
-  const uint64_t size = length + Digest::hex_length;
+  const uint64_t size = length + trailer_bytes;
   const fs::path partial = fs::path(path).replace_extension(partial_extension);
   std::error_code ignored;
   fs::remove(path, ignored);
@@ -101,10 +108,14 @@ MappedBytes fill_entry(const Limits& limits, const fs::path& path, uint64_t leng
   const std::shared_ptr<void> remove_partial(nullptr, [&](void*) { fs::remove(partial, ignored); });
   // Reserved first: a full disk under a mapping would be a SIGBUS.
   if (posix_fallocate(file.number(), 0, static_cast<off_t>(size)) != 0) return nullptr;
-  const auto bytes = map_file(file, size, PROT_READ | PROT_WRITE);
+  auto bytes = map_file(file, size, PROT_READ | PROT_WRITE);
   if (!bytes) return nullptr;
+  const double before = work_cpu_seconds();
   fill(bytes.get());
-  std::memcpy(bytes.get() + length, seal(path.stem(), bytes.get(), length).data(),
+  const double cost = work_cpu_seconds() - before;
+  std::memcpy(bytes.get() + length, &cost, sizeof cost);
+  const uint64_t sealed = size - Digest::hex_length;
+  std::memcpy(bytes.get() + sealed, seal(path.stem(), bytes.get(), sealed).data(),
               Digest::hex_length);
   mprotect(bytes.get(), size, PROT_READ);
   fs::rename(partial, path, ignored);
@@ -113,25 +124,23 @@ MappedBytes fill_entry(const Limits& limits, const fs::path& path, uint64_t leng
 
 }  // namespace
 
-MappedBytes open_cache_entry(const Limits& limits, const std::string& name, uint64_t length,
-                             const std::function<void(std::byte*)>& fill,
-                             const std::function<void()>& while_waiting) {
-  if (length > limits.cache_bytes || length + Digest::hex_length > limits.cache_bytes) {
-    return nullptr;
-  }
+CacheEntry open_cache_entry(const Limits& limits, const std::string& name, uint64_t length,
+                            const std::function<void(std::byte*)>& fill,
+                            const std::function<void()>& while_waiting) {
+  if (length > limits.cache_bytes || length + trailer_bytes > limits.cache_bytes) return {};
   const fs::path path = limits.cache_folder / (name + entry_extension);
-  if (MappedBytes bytes = map_if_sound(path, length)) return bytes;
+  if (CacheEntry entry = map_if_sound(path, length); entry.bytes) return entry;
 
   std::error_code ignored;
   fs::create_directories(limits.cache_folder, ignored);
   const FileDescriptor lock = open_lock(path);
-  if (!lock) return nullptr;
+  if (!lock) return {};
   while (!try_lock(lock)) {
     while_waiting();
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
-  if (MappedBytes bytes = map_if_sound(path, length)) return bytes;
-  return fill_entry(limits, path, length, fill);
+  if (CacheEntry entry = map_if_sound(path, length); entry.bytes) return entry;
+  return {fill_entry(limits, path, length, fill)};
 }
 
 }  // namespace antipode::host

@@ -99,7 +99,7 @@ void check_declarations(const antipode_plugin* plugin) {
     throw InputError(fmt::format("is built for ABI version {}, and this host has {}: rebuild it",
                                  plugin->abi_version, ANTIPODE_ABI_VERSION));
   }
-  require_declared(plugin->size >= sizeof *plugin, "its `size` is too small");
+  require_declared(ANTIPODE_HAS(plugin, antipode_plugin, destroy), "its `size` is too small");
   require_declared(has_text(plugin->name) && has_text(plugin->help), "it lacks its name or help");
   require_declared(plugin->parameters != nullptr && plugin->abilities != nullptr &&
                        plugin->needs != nullptr && plugin->create != nullptr &&

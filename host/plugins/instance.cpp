@@ -9,13 +9,15 @@ namespace antipode::host {
 Instance::Instance(const Configured& configured, const Runtime& runtime,
                    const InstanceContext& context)
     : plugin_(*configured.plugin),
-      services_(runtime, context.seed, plugin_.digest + context.graph_digest) {
+      services_(runtime, plugin_.kind(), context.seed,
+                plugin_.build.digest + context.graph_digest) {
   for (const antipode_parameter* parameter : plugin_.parameters()) {
     const auto set = configured.settings.find(parameter->name);
     values_.push_back(set == configured.settings.end() ? parameter->default_value
                                                        : lend(set->first, set->second, context));
     fingerprints_.push_back(
-        texts_.emplace_back(fingerprint(configured.value_of(*parameter))).c_str());
+        texts_.emplace_back(fingerprint(configured.value_of(*parameter), &Plugin::code_digest))
+            .c_str());
   }
   setup_ = {sizeof setup_, &services_.abi(), values_.data(), fingerprints_.data(),
             context.graph, nullptr,          nullptr};
@@ -46,11 +48,13 @@ antipode_value Instance::lend(const std::string& name, const Value& value,
   } else if (const auto* text = std::get_if<std::string>(&value.held)) {
     lent.text = texts_.emplace_back(*text).c_str();
   } else if (const auto* file = std::get_if<FileValue>(&value.held)) {
-    if (file_digest(file->path) != file->digest) {
+    const std::filesystem::path& path = file->copy.empty() ? file->path : file->copy;
+    if (file_digest(path) != file->digest) {
       fail(fmt::format("{} has changed since the run was planned: run the command again",
-                       file->path.string()));
+                       path.string()));
     }
-    lent.text = texts_.emplace_back(file->path).c_str();
+    lent.text = texts_.emplace_back(path).c_str();
+    services_.add_copy(path, file->path);
   } else if (const auto* elements = std::get_if<std::vector<Value>>(&value.held)) {
     std::vector<antipode_value>& list = lists_.emplace_back();
     for (const Value& element : *elements) list.push_back(lend(name, element, context));

@@ -9,7 +9,9 @@
 #include <variant>
 #include <vector>
 
+#include <functional>
 #include "antipode/abi.h"
+#include "host/plugins/build.hpp"
 
 namespace antipode::host {
 
@@ -21,12 +23,15 @@ enum class Kind : uint32_t {
 
 std::string_view kind_name(Kind kind);
 
-// A loaded library's description.
+// What a library declares. The functions in `abi` are null unless this process has loaded it.
 struct Plugin {
   const antipode_plugin* abi;
-  std::filesystem::path path;
-  std::string digest;  // of the binary
+  PluginBuild build;
 
+  // "model/lightgcn".
+  std::string full_name() const;
+  // What stands for the plugin in a run's identity: its numerics, or else its binary.
+  std::string code_digest() const;
   std::string name() const { return abi->name; }
   Kind kind() const { return Kind{abi->kind}; }
   std::vector<const antipode_parameter*> parameters() const;
@@ -60,9 +65,20 @@ struct Configured {
   Value value_of(const antipode_parameter& parameter) const;
 };
 
-// Digests in which a file counts by its content, and a plugin by its binary.
-std::string fingerprint(const Value& value);
-std::string fingerprint(const Configured& configured);
+using CodeDigest = std::function<std::string(const Plugin&)>;
+
+// Digests in which a file counts by its content, and a plugin by `code`.
+std::string fingerprint(const Value& value, const CodeDigest& code);
+std::string fingerprint(const Configured& configured, const CodeDigest& code);
+
+// The plugin and its proposals, and the files that their parameters name.
+struct Dependencies {
+  void add(const Configured& configured);
+  void add(const Value& value);
+
+  std::vector<const Plugin*> plugins;
+  std::vector<const FileValue*> files;
+};
 
 // The declared default of a parameter. For a SAMPLER it is the plugin's name.
 Value default_value(const antipode_parameter& parameter);

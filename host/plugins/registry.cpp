@@ -3,43 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <boost/dll/shared_library.hpp>
 #include <set>
 #include <sstream>
 
-#include "host/plugins/declarations.hpp"
-#include "host/system/digest.hpp"
 #include "host/system/folders.hpp"
 #include "host/system/input_error.hpp"
 
 namespace antipode::host {
-namespace {
 
 namespace fs = std::filesystem;
-
-const antipode_plugin* open_entry(const fs::path& path) {
-  // Unloading can crash a library that started threads.
-  static auto& libraries = *new std::deque<boost::dll::shared_library>;
-  try {
-    // With lazy binding, a missing symbol would kill the process in mid-run.
-    libraries.emplace_back(path, boost::dll::load_mode::rtld_now);
-  } catch (const std::exception& error) {
-    // Boost wraps the loader's reason in words of its own, and ends on an unrelated errno.
-    const std::string_view text = error.what();
-    const size_t begin = text.find("message: ");
-    const size_t end = text.rfind("): ");
-    const bool wrapped = begin != std::string_view::npos && end != std::string_view::npos;
-    throw InputError(fmt::format("cannot be loaded ({})",
-                                 wrapped ? text.substr(begin + 9, end - begin - 9) : text));
-  }
-  constexpr const char* entry = "antipode_plugin_entry";
-  if (!libraries.back().has(entry)) {
-    throw InputError(fmt::format("is no Antipode plugin: it does not export {}", entry));
-  }
-  return libraries.back().get<decltype(antipode_plugin_entry)>(entry)();
-}
-
-}  // namespace
 
 std::vector<fs::path> plugin_folders(const std::vector<fs::path>& given) {
   std::vector<fs::path> folders = given;
@@ -55,43 +27,43 @@ std::vector<fs::path> plugin_folders(const std::vector<fs::path>& given) {
   return folders;
 }
 
-Plugin load_plugin(const fs::path& library) {
-  const fs::path path = fs::absolute(library).lexically_normal();
-  const std::string digest = file_digest(path);
-  try {
-    const antipode_plugin* abi = open_entry(path);
-    check_declarations(abi);
-    return {abi, path, digest};
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{} {}", path.string(), error.what()));
+std::vector<fs::path> libraries_in(const std::vector<fs::path>& folders) {
+  std::vector<fs::path> libraries;
+  for (const fs::path& folder : folders) {
+    std::error_code missing;
+    std::set<fs::path> sorted;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
+      if (entry.path().extension() == ".so") sorted.insert(entry.path());
+    }
+    libraries.insert(libraries.end(), sorted.begin(), sorted.end());
   }
+  return libraries;
 }
 
 Registry::Registry(const std::vector<fs::path>& folders, std::deque<Plugin> first)
     : plugins_(std::move(first)) {
-  for (const fs::path& folder : folders) {
-    std::error_code missing;
-    std::set<fs::path> libraries;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
-      if (entry.path().extension() == ".so") libraries.insert(entry.path());
+  for (const fs::path& library : libraries_in(folders)) {
+    try {
+      add(load_plugin(library));
+    } catch (const InputError& error) {
+      skip(error.what());
     }
-    for (const fs::path& library : libraries) add(library);
   }
 }
 
-void Registry::add(const fs::path& library) {
-  try {
-    Plugin plugin = load_plugin(library);
-    const Plugin* earlier = find(plugin.kind(), plugin.name());
-    if (earlier == nullptr) {
-      plugins_.push_back(std::move(plugin));
-    } else if (earlier->digest != plugin.digest) {
-      skipped_.push_back(fmt::format("{} is hidden by {}, which also offers '{}'",
-                                     plugin.path.string(), earlier->path.string(), plugin.name()));
-    }
-  } catch (const InputError& error) {
-    skipped_.emplace_back(error.what());
+void Registry::add(Plugin plugin) {
+  const Plugin* earlier = find(plugin.kind(), plugin.name());
+  if (earlier == nullptr) {
+    plugins_.push_back(std::move(plugin));
+  } else if (earlier->build.digest != plugin.build.digest) {
+    skip(fmt::format("{} is hidden by {}, which also offers '{}'", plugin.build.path.string(),
+                     earlier->build.path.string(), plugin.name()));
   }
+}
+
+const Plugin* Registry::find(std::string_view full_name) const {
+  const auto found = std::ranges::find(plugins_, full_name, &Plugin::full_name);
+  return found == plugins_.end() ? nullptr : &*found;
 }
 
 const Plugin* Registry::find(Kind kind, std::string_view name) const {

@@ -4,6 +4,8 @@
 
 #include <charconv>
 
+#include "antipode/error.hpp"
+#include "antipode/kernels/instruction_set.hpp"
 #include "host/system/folders.hpp"
 #include "host/system/input_error.hpp"
 
@@ -23,6 +25,15 @@ uint64_t gigabytes_from(const char* variable, double gigabytes) {
 }
 
 }  // namespace
+
+void choose_instruction_set() {
+  constexpr const char* variable = "ANTIPODE_INSTRUCTION_SET";
+  try {
+    if (const auto name = environment(variable)) kernels::use_instruction_set(*name);
+  } catch (const Error& error) {
+    throw InputError(fmt::format("{}: {}", variable, error.what()));
+  }
+}
 
 Limits Limits::from_environment() {
   return {host::cache_folder(), gigabytes_from("ANTIPODE_CACHE_GB", 10),

@@ -20,6 +20,9 @@ struct Limits {
   static Limits from_environment();
 };
 
+// Obeys ANTIPODE_INSTRUCTION_SET. Throws InputError.
+void choose_instruction_set();
+
 // Thrown out of a plugin's long work once Runtime::progress has returned false.
 class Cancelled : public std::runtime_error {
  public:
@@ -34,6 +37,8 @@ struct Runtime {
   ThreadPool pool;
   uint64_t worker = 0;  // see antipode_host
   Limits limits = Limits::from_environment();
+  // What the cache entries that this process has found cost those who filled them.
+  mutable double cached_cpu_s = 0;
   std::function<void(std::string_view line)> log = [](std::string_view) {};
   // Returns whether to go on.
   std::function<bool(std::string_view activity, uint64_t done, uint64_t total)> progress =

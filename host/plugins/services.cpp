@@ -14,9 +14,14 @@ std::mutex callback_mutex;
 
 Services& services(void* context) { return *static_cast<Services*>(context); }
 
+template <StreamOwner asker>
+uint64_t plugin_stream_key(uint64_t seed, const char* purpose) {
+  return stream_key(seed, purpose, asker);
+}
+
 }  // namespace
 
-Services::Services(const Runtime& runtime, uint64_t seed, std::string cache_scope)
+Services::Services(const Runtime& runtime, Kind kind, uint64_t seed, std::string cache_scope)
     : runtime_(runtime),
       cache_scope_(std::move(cache_scope)),
       abi_{.size = sizeof abi_,
@@ -32,7 +37,8 @@ Services::Services(const Runtime& runtime, uint64_t seed, std::string cache_scop
                        count, [&](size_t index) { throw_if(task(closure, index)); });
                  });
                },
-           .stream_key = stream_key,
+           .stream_key = kind == Kind::model ? plugin_stream_key<StreamOwner::model>
+                                             : plugin_stream_key<StreamOwner::sampler>,
            .random_words = random_words,
            .log =
                [](void* context, const char* line) {
@@ -48,6 +54,11 @@ Services::Services(const Runtime& runtime, uint64_t seed, std::string cache_scop
                   void* closure, const void** bytes) {
                  return guarded(
                      [&] { *bytes = services(context).cached(key, length, fill, closure); });
+               },
+           .original_path =
+               [](void* context, const char* file) {
+                 const auto& originals = services(context).originals_;
+                 return originals.contains(file) ? originals.at(file).c_str() : file;
                }} {}
 
 void Services::progress(const char* activity, uint64_t done, uint64_t total) {
@@ -58,7 +69,7 @@ void Services::progress(const char* activity, uint64_t done, uint64_t total) {
 
 const void* Services::cached(const char* key, uint64_t length, antipode_cache_fill fill,
                              void* closure) {
-  mapped_.push_back(open_cache_entry(
+  const CacheEntry entry = open_cache_entry(
       runtime_.limits, Digest().add(cache_scope_).add(kernels::instruction_set()).add(key).hex(),
       length,
       [&](std::byte* bytes) {
@@ -68,8 +79,9 @@ const void* Services::cached(const char* key, uint64_t length, antipode_cache_fi
         });
         abi_.threads = runtime_.pool.threads();
       },
-      [&] { progress("waiting for another run to fill the cache", 0, 1); }));
-  return mapped_.back().get();
+      [&] { progress("waiting for another run to fill the cache", 0, 1); });
+  runtime_.cached_cpu_s += entry.spared_cpu_s;
+  return mapped_.emplace_back(entry.bytes).get();
 }
 
 }  // namespace antipode::host

@@ -32,8 +32,9 @@ std::vector<Mark> marks_of(const Comparison& comparison, const ComparisonRow& ro
   const Configuration& setting = *row.setting;
   std::vector<Mark> found;
   for (const auto& [status, count] : setting.unfinished) {
-    found.push_back({fmt::format("{} {}", count, status), nullptr});
+    found.push_back({fmt::format("{} {}", count, name_of(status)), nullptr});
   }
+  if (!setting.out_of_date.empty()) found.push_back({"out of date", nullptr});
   if (setting.runs.size() == 1 && !setting.is_control()) {
     found.push_back({"one seed", "one seed: nothing tells a gain from noise; list more seeds."});
   }
@@ -55,7 +56,7 @@ std::vector<Mark> marks_of(const Comparison& comparison, const ComparisonRow& ro
 }
 
 void note_unfinished(const Configurations& settings, std::vector<std::string>& notes) {
-  std::map<std::string, size_t> unfinished;
+  std::map<Status, size_t> unfinished;
   size_t planned = 0;
   for (const Configuration* setting : settings) {
     planned += setting->runs.size();
@@ -66,8 +67,20 @@ void note_unfinished(const Configurations& settings, std::vector<std::string>& n
   }
   if (unfinished.empty()) return;
   std::string note = fmt::format("Runs behind this table: {} planned", planned);
-  for (const auto& [status, count] : unfinished) note += fmt::format(", {} {}", count, status);
+  for (const auto& [status, count] : unfinished)
+    note += fmt::format(", {} {}", count, name_of(status));
   notes.push_back(note + ". The command 'antipode status' lists them.");
+}
+
+void note_out_of_date(const Configurations& settings, std::vector<std::string>& notes) {
+  std::set<std::string> changes;
+  for (const Configuration* setting : settings)
+    changes.insert(setting->out_of_date.begin(), setting->out_of_date.end());
+  if (changes.empty()) return;
+  notes.push_back(
+      fmt::format("Some runs are out of date, since this has changed: {}. The command 'antipode "
+                  "run' repeats them.",
+                  fmt::join(changes, "; ")));
 }
 
 std::set<const Provenance*> provenances_of(const Comparison& comparison) {
@@ -82,7 +95,9 @@ std::set<const Provenance*> provenances_of(const Comparison& comparison) {
 void note_builds(const Comparison& comparison, std::vector<std::string>& notes) {
   std::map<std::string, std::set<std::string>> builds;
   for (const Provenance* provenance : provenances_of(comparison)) {
-    for (const auto& [name, hash] : provenance->plugins) builds[name].insert(hash);
+    for (const auto& [name, build] : provenance->plugins) {
+      builds[name].insert(build.numerics.empty() ? build.digest : build.numerics);
+    }
   }
   for (const auto& [name, hashes] : builds) {
     if (hashes.size() == 1) continue;
@@ -174,6 +189,7 @@ std::vector<std::string> score_notes(const Comparison& comparison) {
         "optimistic.");
   }
   note_unfinished(comparison.group.all(), notes);
+  note_out_of_date(comparison.group.all(), notes);
   note_builds(comparison, notes);
   note_method(comparison, notes);
   note_own_model_settings(comparison, notes);
@@ -187,24 +203,30 @@ std::vector<std::string> score_notes(const Comparison& comparison) {
   return notes;
 }
 
+std::string seconds_note(const Comparison& comparison) {
+  if (comparison.has_cpu_seconds)
+    return "Seconds are CPU time, with preparation as from an empty cache and without evaluation.";
+  return "Release 0.1.0 made some of the runs, so seconds are wall time, which pauses, threads and "
+         "the cache change. They leave out evaluation.";
+}
+
 std::vector<std::string> convergence_notes(const Comparison& comparison) {
   std::vector<std::string> notes{
       "Medians over seeds; each seed's baseline run sets its level. There is no median unless "
-      "more than half of the seeds reach it. Seconds include preparation and leave out "
-      "evaluation."};
+      "more than half of the seeds reach it. " +
+      seconds_note(comparison)};
   if (!comparison.group.has_validation) {
     notes.emplace_back("There is no validation split, so this is measured on the test curves.");
   }
   if (comparison.baseline()->improving > 0) {
     notes.emplace_back("The baseline was still improving, so more epochs would raise the level.");
   }
-  std::set<std::pair<std::string, int>> machines;
-  for (const Provenance* provenance : provenances_of(comparison)) {
-    machines.emplace(provenance->cpu, provenance->threads);
-  }
-  if (machines.size() > 1) {
+  std::set<std::pair<std::string, std::string>> processors;
+  for (const Provenance* provenance : provenances_of(comparison))
+    processors.emplace(provenance->cpu, provenance->instruction_set);
+  if (processors.size() > 1) {
     notes.emplace_back(
-        "The runs differ in processor or number of threads: compare their steps, not seconds.");
+        "The runs differ in processor or instruction set: compare their steps, not seconds.");
   }
   return notes;
 }

@@ -19,6 +19,9 @@ std::string verdict(const Comparison& comparison, const ComparisonRow& row,
 std::string marks(const Comparison& comparison, const ComparisonRow& row,
                   const std::string& metric);
 
+// What the seconds of a cost are.
+std::string seconds_note(const Comparison& comparison);
+
 // Sentences that stand under the table of scores, and under that of convergence.
 std::vector<std::string> score_notes(const Comparison& comparison);
 std::vector<std::string> convergence_notes(const Comparison& comparison);

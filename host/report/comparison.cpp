@@ -13,9 +13,7 @@ void check_options(const ExperimentRecord& experiment, const ComparisonOptions& 
   if (experiment.settings.empty()) {
     throw InputError(fmt::format("'{}' has no runs: `antipode run` adds them", experiment.name));
   }
-  if (options.baseline || !std::ranges::all_of(experiment.settings, &Configuration::is_control)) {
-    require_sampler(experiment, options.baseline.value_or(experiment.baseline), "baseline");
-  }
+  if (options.baseline) require_sampler(experiment, *options.baseline, "baseline");
   if (options.metric && std::ranges::count(experiment.metrics, *options.metric) == 0) {
     throw InputError(fmt::format("'{}' has no metric '{}'; it has: {}", experiment.name,
                                  *options.metric, fmt::join(experiment.metrics, ", ")));
@@ -67,7 +65,7 @@ void read_curves(const Records& records, Comparison& comparison) {
 Convergence convergence_against(const ComparisonRow& baseline, const ComparisonRow& row) {
   std::vector<CurvePair> pairs;
   for (size_t index = 0; index < row.curves.size(); ++index) {
-    if (const auto* partner = baseline.setting->run_with_seed(row.setting->runs[index].seed)) {
+    if (const auto* partner = baseline.setting->run_of(row.setting->runs[index].replicate)) {
       const auto place = static_cast<size_t>(partner - baseline.setting->runs.data());
       pairs.push_back({&row.curves[index], &baseline.curves[place]});
     }
@@ -121,6 +119,7 @@ std::vector<Comparison> compare(const Records& records, const ComparisonOptions&
       if (metric != comparison.metrics.front()) comparison.metrics.push_back(metric);
     }
     comparison.number = comparisons.size();
+    comparison.has_cpu_seconds = experiment.has_cpu_seconds;
     comparison.group = std::move(group);
     comparison.tested_metric = options.metric.value_or(comparison.metrics.front());
     comparison.baseline_label = options.baseline.value_or(experiment.baseline);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,13 +7,6 @@
 #include "host/report/convergence.hpp"
 #include "host/report/gain.hpp"
 #include "host/report/selection.hpp"
-
-namespace antipode::host {
-
-// What `antipode report EXPERIMENT` prints, and `antipode run` ends with.
-std::string comparison_text(const std::filesystem::path& database, const std::string& experiment);
-
-}  // namespace antipode::host
 
 namespace antipode::host::report {
 
@@ -46,6 +38,7 @@ struct Comparison {
   std::vector<std::string> metrics;  // the first picks epochs and settings
   std::string tested_metric;
   std::string baseline_label;
+  bool has_cpu_seconds = true;
   std::vector<ComparisonRow> rows;
   std::optional<size_t> baseline_row;  // none if the baseline does not run with this model
 
@@ -53,6 +46,7 @@ struct Comparison {
   // The split of the rows' curves.
   std::string watched_split() const { return group.has_validation ? "validation" : "test"; }
   bool selects_on_test() const;
+  std::string seconds_name() const { return has_cpu_seconds ? "CPU seconds" : "wall seconds"; }
 };
 
 // Throws InputError, which lists the labels that the command's `option` would take.

@@ -9,9 +9,9 @@ std::string Configuration::param(const std::string& key) const {
   return found == params.end() ? "" : found->second;
 }
 
-const RunRecord* Configuration::run_with_seed(int64_t seed) const {
-  const auto found = std::ranges::lower_bound(runs, seed, {}, &RunRecord::seed);
-  return found != runs.end() && found->seed == seed ? &*found : nullptr;
+const RunRecord* Configuration::run_of(const Replicate& replicate) const {
+  const auto found = std::ranges::lower_bound(runs, replicate, {}, &RunRecord::replicate);
+  return found != runs.end() && found->replicate == replicate ? &*found : nullptr;
 }
 
 std::vector<double> scores_of(const Configuration& setting, ScoresByName RunRecord::*split,

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 #include "host/experiment/params.hpp"
+#include "host/experiment/specification.hpp"
+#include "host/train/run_end.hpp"
 
 namespace antipode::host::report {
 
@@ -16,39 +18,36 @@ struct Provenance {
   std::string cpu;
   std::string instruction_set;
   int threads;
-  std::map<std::string, std::string> plugins;  // each binary's hash, by name
+  std::map<std::string, PluginBuild> plugins;  // by name
 };
 
 struct RunRecord {
   int64_t number;
-  int64_t seed;
+  Replicate replicate;
   int64_t best_epoch;
   int64_t epochs;
-  double prepare_seconds;
-  // The longest preparation of any run with the same data and plugins: that of the one which
-  // filled the cache for the others.
-  double cold_prepare_seconds;
   const Provenance* provenance;
   ScoresByName validation;
   ScoresByName test;
 };
 
-// A cell of the matrix without its seed.
+// The cells that share a mean: one point of the matrix, on the same data and with the same code.
 struct Configuration {
   std::string dataset;
   std::string model;
   std::string sampler;
-  Params params;                             // with the data's content as dataset.digest
-  std::vector<RunRecord> runs;               // by seed
-  std::map<std::string, size_t> unfinished;  // how many runs have each other status
-  std::string error;                         // of the first run that failed
+  Params params;                           // with the data's content as dataset.digest
+  std::vector<RunRecord> runs;             // by replicate
+  std::map<Status, size_t> unfinished;     // how many runs have each other status
+  std::string error;                       // of the first run that failed
+  std::set<std::string> out_of_date = {};  // what has changed since its runs
 
   // A model that does not train.
   bool is_control() const { return sampler == "none"; }
   const std::string& label() const { return is_control() ? model : sampler; }
   // Empty if there is no such key.
   std::string param(const std::string& key) const;
-  const RunRecord* run_with_seed(int64_t seed) const;
+  const RunRecord* run_of(const Replicate& replicate) const;
 };
 
 // Of the runs that have this metric.

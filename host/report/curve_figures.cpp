@@ -42,7 +42,7 @@ void add_level(const Comparison& comparison, LinePlot& plot) {
 
 void add_curve_figures(const FigureSource& source, std::vector<Figure>& figures) {
   const Comparison& comparison = source.comparison;
-  const auto add = [&](const char* name, const char* x_title, double CurveSample::*across) {
+  const auto add = [&](const char* name, const std::string& x_title, double CurveSample::*across) {
     LinePlot plot;
     plot.x_title = x_title;
     plot.y_title = fmt::format("{} {}", comparison.watched_split(), comparison.metrics.front());
@@ -54,7 +54,7 @@ void add_curve_figures(const FigureSource& source, std::vector<Figure>& figures)
     figures.push_back({name, fmt::format("Learning against {}", name), band_caption, plot});
   };
   add("steps", "steps", &CurveSample::steps);
-  add("seconds", "seconds, with preparation", &CurveSample::seconds);
+  add("seconds", comparison.seconds_name() + ", with preparation", &CurveSample::seconds);
 }
 
 void add_hardness_figure(const FigureSource& source, std::vector<Figure>& figures) {

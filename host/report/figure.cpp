@@ -13,6 +13,12 @@ bool is_incomplete(const ComparisonRow& row) {
 
 std::vector<std::string> warnings_for(const FigureSource& source, size_t undrawn) {
   std::vector<std::string> warnings;
+  const ExperimentRecord& experiment = source.records.experiment();
+  if (experiment.number > 0) warnings.push_back(fmt::format("Of {}.", experiment.description()));
+  if (std::ranges::any_of(source.rows,
+                          [](const auto* row) { return !row->setting->out_of_date.empty(); })) {
+    warnings.emplace_back("Some runs are out of date.");
+  }
   if (source.comparison.selects_on_test()) warnings.emplace_back("Epochs chosen on the test set.");
   if (std::ranges::any_of(source.rows, [](const auto* row) { return is_incomplete(*row); })) {
     warnings.emplace_back("† Some runs are unfinished or were still improving.");

@@ -14,7 +14,7 @@ Gain gain_over(const Configuration& baseline, const Configuration& setting,
   std::vector<double> differences;
   std::vector<double> references;
   for (const RunRecord& run : setting.runs) {
-    const RunRecord* partner = baseline.run_with_seed(run.seed);
+    const RunRecord* partner = baseline.run_of(run.replicate);
     if (partner == nullptr || !scores(run).contains(name) || !scores(*partner).contains(name)) {
       continue;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/report/caveats.hpp"
 #include "host/report/figure.hpp"
 
 namespace antipode::host::report {
@@ -86,7 +87,8 @@ void add_gain_figures(const FigureSource& source, std::vector<Figure>& figures) 
   if (rows.empty()) return;
   DotPlot gains = empty_gain_plot(comparison, rows);
   gains.panels = {{"", {}, 0}};
-  ScatterPlot costs{"seconds to the chosen epoch", gain_title(comparison), {}, gain_keys()};
+  ScatterPlot costs{
+      comparison.seconds_name() + " to the chosen epoch", gain_title(comparison), {}, gain_keys()};
   const auto add_cost = [&](const ComparisonRow& row, const std::optional<Dot>& dot) {
     const std::optional<double> seconds = seconds_to_chosen_epoch(row);
     if (seconds && dot) costs.dots.push_back({plotted_name(row), *seconds, *dot});
@@ -100,8 +102,7 @@ void add_gain_figures(const FigureSource& source, std::vector<Figure>& figures) 
                      "The mean gain over paired seeds, with its 95% interval.", gains});
   if (costs.dots.empty()) return;
   figures.push_back({"cost", "Quality against cost",
-                     "Means over seeds; up and to the left is better. Seconds include preparation "
-                     "and leave out evaluation.",
+                     "Means over seeds; up and to the left is better. " + seconds_note(comparison),
                      costs});
 }
 

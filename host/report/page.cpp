@@ -109,8 +109,8 @@ std::string page_html(const Records& records, const std::vector<Comparison>& com
                    {"links", links.size() > 1 ? links : SlotList()},
                    {"sections", std::move(sections)},
                    {"provenance", tables_html(provenance_tables(experiment))},
-                   {"file_name", experiment.file_name},
-                   {"file_html", lines_html(experiment.file_text)},
+                   {"file_name", experiment.path.filename().string()},
+                   {"file_html", lines_html(experiment.text)},
                    {"overrides", text_list(experiment.overrides)}});
 }
 

@@ -52,7 +52,7 @@ std::vector<Table> provenance_tables(const ExperimentRecord& experiment) {
   TextRows data;
   std::map<const Provenance*, size_t> origins;
   for (const Configuration& setting : experiment.settings) {
-    if (setting.unfinished.contains("failed")) {
+    if (setting.unfinished.contains(Status::failed)) {
       failures.insert({setting.label(), setting.dataset, setting.model, setting.error});
     }
     const std::string digest = setting.param("dataset.digest");
@@ -65,7 +65,10 @@ std::vector<Table> provenance_tables(const ExperimentRecord& experiment) {
   TextRows plugins;
   std::map<std::vector<std::string>, size_t> runs_by_machine;
   for (const auto& [origin, runs] : origins) {
-    for (const auto& [name, hash] : origin->plugins) plugins.insert({name, hash});
+    for (const auto& [name, build] : origin->plugins) {
+      plugins.insert({name, build.digest, build.numerics,
+                      fmt::format("{:.12}{}", build.commit, build.dirty ? ", edited" : "")});
+    }
     runs_by_machine[{origin->version, origin->cpu, origin->instruction_set,
                      to_string(origin->threads)}] += runs;
   }
@@ -85,7 +88,8 @@ std::vector<Table> provenance_tables(const ExperimentRecord& experiment) {
               machines,
               {fmt::format("From {:.16}Z to {:.16}Z.", experiment.first_started,
                            experiment.last_finished)});
-  add_listing(tables, "Plugins", {"Plugin", "Hash of its binary"}, 2, plugins);
+  add_listing(tables, "Plugins", {"Plugin", "Hash of its binary", "Numerics", "Commit"}, 4,
+              plugins);
   add_listing(tables, "Settings", {"Part", "Values"}, 2, resolved_settings(experiment));
   return tables;
 }

@@ -1,34 +1,28 @@
-// What a database holds about one experiment.
+// What a database holds about one variant of an experiment.
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <map>
-#include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
-
 #include "host/report/configuration.hpp"
+#include "host/store/variants.hpp"
 
 namespace antipode::host::report {
 
 struct DataCounts {
   int64_t users, items, train_pairs, validation_pairs, test_pairs, cold_users, cold_pairs;
+  std::string protocol;
 };
 
-struct ExperimentRecord {
-  std::string name;
-  std::string baseline;
-  std::vector<std::string> metrics;
-  std::string file_name;
-  std::string file_text;
-  std::set<std::string> overrides;  // of each call whose cells are shown
+struct ExperimentRecord : Variant {
   std::string first_started;
   std::string last_finished;
-  std::map<std::string, DataCounts> data;  // by digest
+  std::map<std::string, DataCounts> data;  // by digest; of the first split, where there are several
   std::vector<Configuration> settings;     // in the file's order
+  // Release 0.1.0 measured no CPU seconds, and the two kinds must not be compared.
+  bool has_cpu_seconds = true;
 };
 
 struct CurveSample {
@@ -37,17 +31,17 @@ struct CurveSample {
   double seconds;  // with a cold preparation
   double value;
 };
+
 using Curve = std::vector<CurveSample>;
 
 // One consistent view, though a `run` may be writing. Curves are read only when asked for.
 class Records {
  public:
-  // With no name, the experiment that was run last. Throws InputError, which lists what exists.
-  Records(const std::filesystem::path& database, const std::optional<std::string>& name);
-  ~Records();
+  // With no `cells`, those that the views show. The database outlives this object.
+  Records(SQLite::Database& database, const Variant& variant,
+          const std::optional<std::vector<CellKey>>& cells, const OutOfDate& out_of_date);
 
   const ExperimentRecord& experiment() const { return experiment_; }
-  const std::vector<std::string>& experiment_names() const { return names_; }
 
   Curve curve(const RunRecord& run, const std::string& split, const std::string& metric) const;
   // The `train` scores at the chosen epoch.
@@ -56,13 +50,15 @@ class Records {
   ScoresByName breakdown(const RunRecord& run, const std::string& metric) const;
 
  private:
-  void read_experiment_row(const std::string& name);
-  void read_settings();
+  void read_cells(const std::vector<CellKey>& cells, const OutOfDate& out_of_date);
+  RunRecord finished_run(SQLite::Statement& row, const CellKey& cell);
   void read_scores();
 
-  struct Connection;
-  std::unique_ptr<Connection> connection_;
-  std::vector<std::string> names_;
+  SQLite::Database& database_;
+  SQLite::Transaction snapshot_{database_};
+  mutable SQLite::Statement curve_;
+  mutable SQLite::Statement diagnostics_;
+  mutable SQLite::Statement breakdown_;
   std::map<std::string, Provenance> provenances_;
   ExperimentRecord experiment_;
 };

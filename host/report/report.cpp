@@ -8,7 +8,6 @@
 #include "host/report/figure.hpp"
 #include "host/report/page.hpp"
 #include "host/report/result_tables.hpp"
-#include "host/store/database.hpp"
 #include "host/system/input_error.hpp"
 #include "host/text/escape.hpp"
 
@@ -41,7 +40,9 @@ std::string requested_svg(const Records& records, const Comparison& comparison,
   throw InputError(fmt::format("give --plot one of: {}", fmt::join(names, ", ")));
 }
 
-std::string report_content(const Records& records, const ReportRequest& request) {
+}  // namespace
+
+std::string make_report(const Records& records, const ReportRequest& request) {
   for (const std::string& label : request.plotted)
     require_sampler(records.experiment(), label, "sampler");
   std::vector<Comparison> comparisons = compare(records, request.options);
@@ -62,21 +63,4 @@ std::string report_content(const Records& records, const ReportRequest& request)
   return text;
 }
 
-}  // namespace
-
-Report make_report(const std::filesystem::path& database, const ReportRequest& request) {
-  return explaining_faults(database, [&] {
-    const Records records(database, request.experiment);
-    return Report{report_content(records, request), records.experiment().name,
-                  records.experiment_names()};
-  });
-}
-
 }  // namespace antipode::host::report
-
-std::string antipode::host::comparison_text(const std::filesystem::path& database,
-                                            const std::string& experiment) {
-  report::ReportRequest request;
-  request.experiment = experiment;
-  return report::make_report(database, request).content;
-}

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <set>
 #include <string>
@@ -15,7 +14,6 @@ inline const std::vector<std::string> report_formats{"text", "markdown", "latex"
                                                      "csv",  "html",     "svg"};
 
 struct ReportRequest {
-  std::optional<std::string> experiment;  // default: the one that was run last
   std::string format = "text";
   ComparisonOptions options;
   std::optional<size_t> table;    // only the one with this number, from 1
@@ -24,13 +22,7 @@ struct ReportRequest {
   bool column_width = false;      // for svg
 };
 
-struct Report {
-  std::string content;
-  std::string experiment;
-  std::vector<std::string> all_experiments;
-};
-
-// Throws InputError if the request names what the database lacks, and lists what it has.
-Report make_report(const std::filesystem::path& database, const ReportRequest& request);
+// Throws InputError if the request names what the records lack, and lists what they have.
+std::string make_report(const Records& records, const ReportRequest& request);
 
 }  // namespace antipode::host::report

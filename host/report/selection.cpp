@@ -114,6 +114,9 @@ std::vector<ComparisonGroup> comparison_groups(const ExperimentRecord& experimen
                groups);
   }
   give_titles(groups);
+  for (ComparisonGroup& group : groups) {
+    if (experiment.number > 0) group.title += fmt::format(" ({})", experiment.description());
+  }
   return groups;
 }
 

@@ -1,2 +1,2 @@
-antipode_add_layer(host_store host_text)
+antipode_add_layer(host_store host_worker)
 target_compile_definitions(host_schedule PRIVATE ANTIPODE_VERSION="${PROJECT_VERSION}")

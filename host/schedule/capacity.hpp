@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "host/schedule/machine.hpp"
-#include "host/store/catalog.hpp"
+#include "host/experiment/run_list.hpp"
+#include "host/process/machine.hpp"
 
 namespace antipode::host {
 

@@ -1,40 +1,68 @@
 #include "host/schedule/jobs.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 #include <unordered_set>
 
-#include "host/store/stored_json.hpp"
-
 namespace antipode::host {
+namespace {
 
-bool is_complete(const RunState& state, const RunSpec& spec) {
-  return state.status == "done" &&
-         std::ranges::all_of(spec.eval.metrics, [&](const Metric& metric) {
-           return state.metrics.contains(metric.name());
-         });
+// A data set's plugin counts by the data that it gives.
+bool has_other_builds(const std::string& binaries, const Inputs& inputs) {
+  const Json then = Json::parse(binaries);
+  return std::ranges::any_of(inputs.plugins, [&](const auto& plugin) {
+    return !plugin.first.starts_with(kind_name(Kind::dataset)) &&
+           then.value(plugin.first, "") != plugin.second.digest;
+  });
 }
 
-std::vector<Job> missing_jobs(SQLite::Database& database, const Matrix& matrix) {
+}  // namespace
+
+bool is_complete(const RunState& state, const std::vector<std::string>& metrics) {
+  return state.status == Status::done &&
+         std::ranges::all_of(metrics, [&](const std::string& metric) { return state.has(metric); });
+}
+
+Jobs find_jobs(SQLite::Database& database, const RunList& list) {
   const SQLite::Transaction one_lock(database);
-  Ledger ledger(database);
+  RunTable table(database);
   std::unordered_set<std::string_view> seen;
-  std::vector<Job> jobs;
-  for (size_t cell = 0; cell < matrix.identities.size(); ++cell) {
-    if (!seen.insert(matrix.identities[cell]).second) continue;
-    RunState state = ledger.state(matrix.identities[cell]);
-    if (!is_complete(state, matrix.plan.cells[cell].run)) jobs.push_back({cell, std::move(state)});
+  Jobs jobs;
+  for (size_t index = 0; index < list.cells.size(); ++index) {
+    const ListedCell& cell = list.cells[index];
+    if (!seen.insert(cell.identity).second) continue;
+    ++jobs.runs;
+    RunState state = table.state(cell.identity);
+    if (state.status == Status::done && has_other_builds(state.binaries, list.inputs[cell.inputs]))
+      ++jobs.of_other_builds;
+    if (!is_complete(state, list.metrics)) jobs.missing.push_back({index, std::move(state)});
   }
   return jobs;
 }
 
-std::vector<std::string> configuration_names(const Plan& plan) {
-  std::vector<LabelledParams> cells;
-  cells.reserve(plan.cells.size());
-  for (const Cell& cell : plan.cells) {
-    cells.push_back({plan.data[cell.data].label + " " + cell.model_label + " " + cell.sampler_label,
-                     cell.params});
+std::string tally_text(const RunList& list, const Jobs& jobs) {
+  const size_t cells = list.cells.size();
+  const auto to_score = static_cast<size_t>(std::ranges::count_if(
+      jobs.missing, [](const Job& job) { return job.found.status == Status::done; }));
+  const size_t to_do = jobs.missing.size() - to_score;
+  return fmt::format(
+      "{}: {} run{}{}, {} done{}, {} to do", list.name, jobs.runs, jobs.runs == 1 ? "" : "s",
+      cells == jobs.runs ? "" : fmt::format(" for {} cells", cells), jobs.runs - to_do,
+      to_score == 0 ? "" : fmt::format(" ({} to score on new metrics)", to_score), to_do);
+}
+
+std::string preview_text(const RunList& list, const Jobs& jobs) {
+  std::unordered_set<std::string_view> missing;
+  for (const Job& job : jobs.missing) missing.insert(list.cells[job.cell].identity);
+  const std::vector<std::string> names = configuration_names(list.cells);
+  std::string text = " runs  to do  configuration\n";
+  for (size_t begin = 0, end = 0; begin < names.size(); begin = end) {
+    size_t to_do = 0;
+    for (; end < names.size() && names[end] == names[begin]; ++end)
+      to_do += missing.count(list.cells[end].identity);
+    text += fmt::format("{:>5}  {:>5}  {}\n", end - begin, to_do, names[begin]);
   }
-  return distinct_names(cells);
+  return text + tally_text(list, jobs) + "\n";
 }
 
 }  // namespace antipode::host

@@ -2,9 +2,8 @@
 
 #include <string>
 #include <vector>
-
-#include "host/store/catalog.hpp"
-#include "host/store/ledger.hpp"
+#include "host/experiment/run_list.hpp"
+#include "host/store/run_table.hpp"
 
 namespace antipode::host {
 
@@ -14,12 +13,18 @@ struct Job {
   RunState found;  // when the call began
 };
 
-bool is_complete(const RunState& state, const RunSpec& spec);
+bool is_complete(const RunState& state, const std::vector<std::string>& metrics);
 
-// In the matrix's order.
-std::vector<Job> missing_jobs(SQLite::Database& database, const Matrix& matrix);
+struct Jobs {
+  std::vector<Job> missing;  // in the list's order
+  size_t runs = 0;
+  size_t of_other_builds = 0;  // finished runs that other binaries of their plugins have computed
+};
 
-// For each cell: "lastfm lightgcn RNS model.layers=2", without the seed.
-std::vector<std::string> configuration_names(const Plan& plan);
+Jobs find_jobs(SQLite::Database& database, const RunList& list);
+
+// How many runs there are and how many are to do: in all, and for each configuration too.
+std::string tally_text(const RunList& list, const Jobs& jobs);
+std::string preview_text(const RunList& list, const Jobs& jobs);
 
 }  // namespace antipode::host

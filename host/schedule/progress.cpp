@@ -5,10 +5,10 @@
 namespace antipode::host {
 namespace {
 
-std::string result_text(const RunSpec& spec, const RunEnd& end) {
-  if (end.status != "done") return end.status + (end.error.empty() ? "" : ": " + end.error);
+std::string result_text(const std::string& metric, const RunEnd& end) {
+  if (end.status != Status::done)
+    return name_of(end.status) + (end.error.empty() ? "" : ": " + end.error);
   std::string text = "done in " + duration_text(end.wall_s);
-  const std::string metric = spec.eval.metrics.front().name();
   for (const Score& score : end.outcome.results) {
     if (score.split != "test" || score.metric != metric) continue;
     text += fmt::format(", test {} {:.4f}", metric, score.value);
@@ -31,24 +31,25 @@ void Progress::count(double work, double share_here) {
   work_done_ += work * share_here;
 }
 
-void Progress::report(const std::string& name, const RunSpec& spec, const RunEnd& end) {
-  if (console_.is_terminal() && end.status == "done" && end.outcome.skipped_examples == 0) return;
-  console_.line(fmt::format("[{}/{}] {}: {}", runs_over_, runs_, name, result_text(spec, end)));
+void Progress::report(const std::string& name, const std::string& metric, const RunEnd& end) {
+  if (console_.is_terminal() && end.status == Status::done && end.outcome.skipped_examples == 0)
+    return;
+  console_.line(fmt::format("[{}/{}] {}: {}", runs_over_, runs_, name, result_text(metric, end)));
 }
 
 void Progress::show(const std::vector<Running>& running) {
   double left = work_left_;
   double done = work_done_;
   for (const Running& each : running) {
-    left -= each.work * each.board.reached;
-    done += each.work * (each.board.reached - each.board.resumed_at);
+    left -= each.work * each.shared.reached;
+    done += each.work * (each.shared.reached - each.shared.resumed_at);
   }
   std::string text = fmt::format("[{}/{}] {}", runs_over_, runs_, duration_text(clock_.seconds()));
   if (done > 0) text += ", ETA " + duration_text(std::max(0.0, clock_.seconds() * left / done));
   if (running.empty()) {
     text += ", waiting for the runs of another call";
   } else {
-    text += fmt::format(", {} running: {} of {}", running.size(), running.front().board.activity(),
+    text += fmt::format(", {} running: {} of {}", running.size(), running.front().shared.activity(),
                         running.front().name);
   }
   console_.status(text);

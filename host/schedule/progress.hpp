@@ -2,10 +2,9 @@
 
 #include <string>
 
-#include "host/schedule/board.hpp"
-#include "host/store/ledger.hpp"
 #include "host/text/console.hpp"
-#include "host/train/spec.hpp"
+#include "host/train/run_end.hpp"
+#include "host/worker/shared_progress.hpp"
 
 namespace antipode::host {
 
@@ -18,12 +17,12 @@ class Progress {
 
   // `share_here` of the run's work was done by this call.
   void count(double work, double share_here);
-  void report(const std::string& name, const RunSpec& spec, const RunEnd& end);
+  void report(const std::string& name, const std::string& metric, const RunEnd& end);
 
   struct Running {
     const std::string& name;
     double work;
-    const Board& board;
+    const SharedProgress& shared;
   };
   void show(const std::vector<Running>& running);
 

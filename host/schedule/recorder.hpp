@@ -4,25 +4,26 @@
 #include <string>
 #include <vector>
 
-#include "host/store/ledger.hpp"
-#include "host/store/run_files.hpp"
+#include "host/artifacts/run_locks.hpp"
+#include "host/store/run_table.hpp"
 #include "host/system/stopwatch.hpp"
 #include "host/text/console.hpp"
 
 namespace antipode::host {
 
-// Claims runs and records them. A commit costs several disk flushes, so it gathers what happens
-// within a moment into one, and a run stays claimed until its end is committed.
+// Locks runs and records them. A commit costs several disk flushes, so it gathers what happens
+// within a moment into one, and a run stays locked until its end is committed.
 class Recorder {
  public:
-  Recorder(SQLite::Database& database, RunFiles checkpoints, Console& console);
-
-  const Claims& claims() const { return claims_; }
+  Recorder(SQLite::Database& database, const RunLocks& locks, RunFiles checkpoints,
+           Console& console);
 
   // The run's state, or nothing if another process has it.
-  std::optional<RunState> claim(const std::string& identity);
-  void started(const std::string& identity);
-  void ended(const std::string& identity, RunEnd end);
+  std::optional<RunState> lock(const std::string& identity);
+  // `inputs` outlives this object.
+  void started(const std::string& identity, const Inputs& inputs);
+  // `was_done` says that the run had results already, which a new training replaces.
+  void ended(const std::string& identity, const Inputs& inputs, RunEnd end, bool was_done);
 
   // Where a reader holds the database, such as a query in a pager, the events wait for a later
   // call, and the runs go on.
@@ -33,8 +34,10 @@ class Recorder {
  private:
   struct Event {
     std::string identity;
-    Ledger::Time time;
-    std::optional<RunEnd> end;
+    RunTable::Time time;
+    const Inputs* inputs;
+    std::optional<RunEnd> end = std::nullopt;
+    bool replaces = false;
   };
 
   bool try_commit();
@@ -42,8 +45,8 @@ class Recorder {
   SQLite::Database& database_;
   Console& console_;
   RunFiles checkpoints_;
-  Claims claims_;
-  Ledger ledger_;
+  const RunLocks& locks_;
+  RunTable table_;
   Machine machine_;
   std::vector<Event> events_;
   Stopwatch since_attempt_;

@@ -1,24 +1,24 @@
 #pragma once
 
-#include <vector>
-
+#include "host/artifacts/run_locks.hpp"
 #include "host/schedule/capacity.hpp"
-#include "host/schedule/data_shelf.hpp"
 #include "host/schedule/jobs.hpp"
-#include "host/schedule/worker.hpp"
+#include "host/worker/datasets.hpp"
+#include "host/worker/training.hpp"
 
 namespace antipode::host {
 
-struct Workshop {
+struct SchedulerSetup {
+  SQLite::Database& database;
+  const RunLocks& locks;
   Console& console;
-  DataShelf& shelf;
+  Datasets& datasets;
   Capacity capacity;
   WorkerOptions worker;
 };
 
-// Does the jobs in worker processes, or waits for another call that is doing them, and records
-// them. Returns how many are not done. Throws Stopped.
-size_t run_jobs(SQLite::Database& database, const Matrix& matrix, const std::vector<Job>& jobs,
-                const Workshop& workshop);
+// Does the runs that the database lacks in worker processes, or waits for another call that is
+// doing them, and records them. Returns how many are not done. Throws Stopped.
+size_t run_missing(const RunList& list, const SchedulerSetup& setup);
 
 }  // namespace antipode::host

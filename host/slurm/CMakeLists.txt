@@ -1,1 +1,1 @@
-antipode_add_layer(host_schedule nlohmann_json::nlohmann_json)
+antipode_add_layer(host_schedule)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "host/slurm/submission.hpp"
 #include "host/system/folders.hpp"
 #include "host/system/input_error.hpp"
 
@@ -51,15 +52,23 @@ std::string output_option(const std::string& folder, const char* name) {
 }
 
 // Of two values for one option, sbatch takes the later.
-std::string heading(std::vector<std::string> own, const SlurmOptions& options) {
+Script batch_script(std::vector<std::string> own, const SlurmOptions& options,
+                    const std::string& commands) {
   own.emplace_back("--open-mode=append");
   if (options.time) own.push_back("--time=" + *options.time);
   if (options.memory) own.push_back("--mem=" + *options.memory);
   if (options.partition) own.push_back("--partition=" + *options.partition);
   own.insert(own.end(), options.extra.begin(), options.extra.end());
-  std::string text = "#!/bin/sh\n";
-  for (const std::string& option : own) text += directive(option);
-  return text;
+  Script script{"#!/bin/sh\n", {}};
+  for (const std::string& option : own) {
+    script.text += directive(option);
+    const size_t name_end = option.find_first_of(" =");
+    const bool is_two_words = name_end != std::string::npos && option[name_end] == ' ';
+    script.options.push_back(is_two_words ? option.substr(0, name_end) : option);
+    if (is_two_words) script.options.push_back(option.substr(name_end + 1));
+  }
+  script.text += commands;
+  return script;
 }
 
 }  // namespace
@@ -76,18 +85,19 @@ Scripts batch_scripts(const std::filesystem::path& folder, const std::filesystem
     arguments += " " + shell_word(argument);
 
   // With exec, the signal that announces a preemption reaches the process that can save its runs.
-  return {
-      fmt::format("{}export ANTIPODE_DATA={}\nexport ANTIPODE_CACHE={}\n"
-                  "exec {} task {} \"$SLURM_ARRAY_TASK_ID\" {}\n",
-                  heading({"--job-name=antipode", output_option(folder, "task-%a.log"), "--requeue",
-                           array, fmt::format("--cpus-per-task={}", options.threads)},
-                          options),
-                  shell_word(absolute(data_folder())), shell_word(absolute(cache_folder())),
-                  antipode, shell_word(folder), arguments),
-      fmt::format(
-          "{}exec {} merge --db {} {}/task-*.db\n",
-          heading({"--job-name=antipode-merge", output_option(folder, "merge.log")}, options),
-          antipode, shell_word(database), shell_word(folder))};
+  const std::string task = fmt::format(
+      "export ANTIPODE_DATA={}\nexport ANTIPODE_CACHE={}\nexec {} task {} \"$SLURM_ARRAY_TASK_ID\" "
+      "{}\n",
+      shell_word(absolute(data_folder())), shell_word(absolute(cache_folder())), antipode,
+      shell_word(folder), arguments);
+  const std::string merge = fmt::format(
+      "{} merge --db {} {}/task-*.db\nstatus=$?\n: >{}\nexit $status\n", antipode,
+      shell_word(database), shell_word(folder), shell_word(SubmissionFolder{folder}.ended()));
+  return {batch_script({"--job-name=antipode", output_option(folder, "task-%a.log"), "--requeue",
+                        array, fmt::format("--cpus-per-task={}", options.threads)},
+                       options, task),
+          batch_script({"--job-name=antipode-merge", output_option(folder, "merge.log")}, options,
+                       merge)};
 }
 
 }  // namespace antipode::host

@@ -19,9 +19,14 @@ struct SlurmOptions {
   std::vector<std::string> task_arguments;  // for `antipode task`
 };
 
+struct Script {
+  std::string text;
+  std::vector<std::string> options;  // those of its #SBATCH lines, as words for the command line
+};
+
 struct Scripts {
-  std::string tasks;
-  std::string merge;
+  Script tasks;
+  Script merge;
 };
 
 // Both paths are absolute. Throws InputError for an option that no #SBATCH line can hold.

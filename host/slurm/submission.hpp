@@ -4,8 +4,7 @@
 #include <set>
 #include <string>
 #include <vector>
-
-#include "host/slurm/frozen_plan.hpp"
+#include "host/store/database.hpp"
 
 namespace antipode::host {
 
@@ -16,23 +15,39 @@ struct SubmissionFolder {
   // One that does not exist yet.
   static SubmissionFolder next(const std::filesystem::path& database);
 
+  // Which runs each task has, and the RunList that specifies them.
   std::filesystem::path plan() const { return path / "plan.json"; }
-  std::filesystem::path plugins() const { return path / "plugins"; }
+  std::filesystem::path runs() const { return path / "runs.json"; }
   // The ids of the array and of its merging job. Gone once all its results are merged.
   std::filesystem::path job_ids() const { return path / "jobs"; }
+  // Only where that is not the default one.
+  std::filesystem::path cluster() const { return path / "cluster"; }
+  // The merging job's last deed.
+  std::filesystem::path ended() const { return path / "ended"; }
   std::filesystem::path task_database(size_t task) const {
     return path / ("task-" + std::to_string(task) + ".db");
   }
 };
 
+struct TaskRun {
+  size_t cell;
+  std::string identity;
+};
+using TaskRuns = std::vector<std::vector<TaskRun>>;
+
+void write_task_runs(const SubmissionFolder& folder, const TaskRuns& tasks);
+// Throws InputError.
+TaskRuns read_task_runs(const SubmissionFolder& folder);
+
+// A job counts as alive unless there is proof that it has ended.
 struct OpenSubmission {
   SubmissionFolder folder;
-  FrozenPlan plan;
-  std::vector<bool> task_in_queue;
-  bool in_queue;  // any of its jobs
+  TaskRuns tasks;
+  std::vector<bool> task_is_alive;
+  bool is_alive;  // any of its jobs
 };
 
-// Those that may still hold results which the database lacks. If there are any, it asks Slurm.
+// Those that may still hold results which the database lacks. Where it must, it asks Slurm.
 std::vector<OpenSubmission> open_submissions(const std::filesystem::path& database);
 
 // The runs of the tasks that wait or run.

@@ -1,11 +1,13 @@
 #include "host/store/database.hpp"
 
+#include <SQLiteCpp/Backup.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
 
 #include <array>
+#include <cerrno>
 
-#include "host/store/run_files.hpp"
+#include "host/artifacts/run_locks.hpp"
 #include "host/system/input_error.hpp"
 
 namespace antipode::host {
@@ -17,7 +19,24 @@ constexpr std::pair<const char*, const char*> migrations[]{
 };
 constexpr int schema_version = std::size(migrations);
 constexpr int application_id = 0x416e7469;  // "Anti"
-constexpr int busy_timeout_ms = 10 * 60 * 1000;
+
+constexpr int pause_ms = 10;
+constexpr int pauses_in_silence = 100;
+
+// SQLite's busy handler. It also reports a file system that has run out of locks as busy.
+int wait_aloud(void* database, int pauses) {
+  if (errno == ENOLCK) return 0;
+  if (pauses == pauses_in_silence) {
+    fmt::print(stderr, "{}\n",
+               waiting_message(sqlite3_db_filename(static_cast<sqlite3*>(database), "main")));
+  }
+  sqlite3_sleep(pause_ms);
+  return 1;
+}
+
+void wait_when_busy(SQLite::Database& database) {
+  sqlite3_busy_handler(database.getHandle(), wait_aloud, database.getHandle());
+}
 // Checking a larger one would delay each call. Damage there stops the transaction that meets it.
 constexpr uintmax_t largest_file_checked = 32'000'000;
 
@@ -52,12 +71,33 @@ void migrate(SQLite::Database& database) {
   }
   database.exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id,
                             schema_version));
-  transaction.commit();
+  transaction->commit();
 }
 
 SQLite::Database connect(const std::filesystem::path& path, int flags) {
   // Absolute, so that SQLite takes no name for a URI or for ":memory:".
-  return {std::filesystem::absolute(path).string(), flags | SQLITE_OPEN_NOMUTEX, busy_timeout_ms};
+  SQLite::Database database(std::filesystem::absolute(path).string(), flags | SQLITE_OPEN_NOMUTEX);
+  wait_when_busy(database);
+  return database;
+}
+
+const char* advice_on(const SQLite::Exception& fault) {
+  switch (fault.getErrorCode() & 0xff) {
+    case SQLITE_NOTADB:
+      return ": name another file with --db";
+    case SQLITE_CORRUPT:
+      return ": the file is corrupt; restore a copy, or save what is left with sqlite3's .recover";
+    case SQLITE_FULL:
+    case SQLITE_IOERR:
+      return ": the disk may be full; make room and repeat the command, which loses nothing";
+    case SQLITE_CANTOPEN:
+    case SQLITE_READONLY:
+      return ": check that it is a file in a folder that exists, and that you may write both";
+    case SQLITE_BUSY:
+      return ": close the program that holds it, and repeat the command";
+    default:
+      return "";
+  }
 }
 
 }  // namespace
@@ -73,12 +113,16 @@ SQLite::Database open_for_reading(const std::filesystem::path& path) {
 
 SQLite::Database open_if_present(const std::filesystem::path& path) {
   return explaining_faults(path, [&] {
-    SQLite::Database database(":memory:", SQLITE_OPEN_READWRITE);
+    SQLite::Database database("", SQLITE_OPEN_READWRITE);  // temporary
     if (std::filesystem::exists(path)) {
       // Only a connection that may write can roll back what a killed writer left half done. SQLite
       // falls back to reading where the file is protected.
       SQLite::Database file = connect(path, SQLITE_OPEN_READWRITE);
-      if (checked_version(file) > 0) database = std::move(file);
+      if (const int version = checked_version(file); version == schema_version) {
+        database = std::move(file);
+      } else if (version > 0) {
+        SQLite::Backup(database, file).executeStep();
+      }
     }
     migrate(database);
     database.exec("PRAGMA query_only = ON");
@@ -98,7 +142,30 @@ SQLite::Database open_for_writing(const std::filesystem::path& path) {
   });
 }
 
-std::unique_ptr<SQLite::Transaction> exclusive_transaction_if_free(SQLite::Database& database) {
+bool has_current_schema(const std::filesystem::path& path) {
+  SQLite::Database file = connect(path, SQLITE_OPEN_READWRITE);
+  return checked_version(file) == schema_version;
+}
+
+std::string waiting_message(const std::string& database) {
+  return fmt::format(
+      "waiting for another program that holds {}, such as a query that is open in a pager or a "
+      "notebook",
+      database);
+}
+
+std::unique_ptr<SQLite::Transaction> write_transaction(SQLite::Database& database) {
+  constexpr int attempts_in_silence = 4;
+  for (int attempts = 1;; ++attempts) {
+    if (auto transaction = write_transaction_if_free(database)) return transaction;
+    if (attempts == attempts_in_silence)
+      fmt::print(stderr, "{}\n", waiting_message(database.getFilename()));
+    // A writer that kept waiting inside SQLite would shut out new readers too.
+    sqlite3_sleep(200);
+  }
+}
+
+std::unique_ptr<SQLite::Transaction> write_transaction_if_free(SQLite::Database& database) {
   std::unique_ptr<SQLite::Transaction> transaction;
   database.setBusyTimeout(100);
   try {
@@ -107,7 +174,7 @@ std::unique_ptr<SQLite::Transaction> exclusive_transaction_if_free(SQLite::Datab
   } catch (const SQLite::Exception& fault) {
     if (fault.getErrorCode() != SQLITE_BUSY) throw;
   }
-  database.setBusyTimeout(busy_timeout_ms);
+  wait_when_busy(database);
   return transaction;
 }
 
@@ -118,26 +185,12 @@ void check_every_page(SQLite::Database& database) {
 }
 
 void throw_database_error(const std::filesystem::path& path, const SQLite::Exception& fault) {
-  const char* advice = [&] {
-    switch (fault.getErrorCode() & 0xff) {
-      case SQLITE_NOTADB:
-        return ": name another file with --db";
-      case SQLITE_CORRUPT:
-        return ": the file is corrupt; restore a copy, or save what is left with sqlite3's "
-               ".recover";
-      case SQLITE_FULL:
-      case SQLITE_IOERR:
-        return ": the disk may be full; make room and repeat the command, which loses nothing";
-      case SQLITE_CANTOPEN:
-      case SQLITE_READONLY:
-        return ": check that it is a file in a folder that exists, and that you may write both";
-      case SQLITE_BUSY:
-        return ": close the program that holds it, and repeat the command";
-      default:
-        return "";
-    }
-  }();
-  throw InputError(fmt::format("{}: {}{}", path.string(), fault.what(), advice));
+  const int code = fault.getErrorCode() & 0xff;
+  if (code == SQLITE_IOERR || code == SQLITE_BUSY) {
+    if (const auto advice = missing_locks_advice(path))
+      throw InputError(path.string() + ": " + *advice);
+  }
+  throw InputError(fmt::format("{}: {}{}", path.string(), fault.what(), advice_on(fault)));
 }
 
 }  // namespace antipode::host

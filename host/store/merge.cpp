@@ -1,39 +1,40 @@
 #include "host/store/merge.hpp"
 
-#include "host/store/run_files.hpp"
+#include <SQLiteCpp/Backup.h>
+#include <fmt/core.h>
+
+#include "host/artifacts/input_copies.hpp"
+#include "host/artifacts/run_files.hpp"
+#include "host/experiment/run_list.hpp"
 #include "host/store/statement.hpp"
+#include "host/store/variants.hpp"
 
 namespace antipode::host {
 namespace {
 
 // Each new_ table gives the target's id for an id of the source, which is attached as `other`.
 constexpr const char* copy_names = R"(
-  INSERT OR IGNORE INTO main.experiment (name, baseline, metrics, planned_at)
-  SELECT name, baseline, metrics, planned_at FROM other.experiment ORDER BY id;
-  CREATE TEMP TABLE new_experiment AS
-  SELECT o.id AS old, t.id AS new FROM other.experiment o JOIN main.experiment t USING (name);
+  INSERT INTO main.variant
+  SELECT NULL, experiment,
+         iif(overrides = '[]', 0,
+             (SELECT coalesce(max(number), 0) FROM main.variant WHERE experiment = o.experiment)
+             + sum(overrides != '[]') OVER (PARTITION BY experiment ORDER BY number)),
+         overrides, baseline, metrics, path, text, all_overrides, planned_at, 0
+  FROM other.variant o
+  WHERE (experiment, overrides) NOT IN (SELECT experiment, overrides FROM main.variant) ORDER BY id;
+  CREATE TEMP TABLE new_variant AS
+  SELECT o.id AS old, t.id AS new FROM other.variant o JOIN main.variant t USING (experiment, overrides);
 
-  INSERT OR IGNORE INTO main.source (experiment, path, text, overrides, plugin_folders, current)
-  SELECT e.new, path, text, overrides, plugin_folders, current
-  FROM other.source JOIN new_experiment e ON e.old = experiment ORDER BY id;
-  CREATE TEMP TABLE new_source AS
-  SELECT o.id AS old, t.id AS new
-  FROM other.source o JOIN new_experiment e ON e.old = o.experiment
-  JOIN main.source t ON (t.experiment, t.path, t.text, t.overrides, t.plugin_folders)
-                      = (e.new, o.path, o.text, o.overrides, o.plugin_folders);
-  UPDATE main.experiment AS t SET source = s.new
-  FROM other.experiment o JOIN new_source s ON s.old = o.source
-  WHERE t.source IS NULL AND t.name = o.name;
-
-  INSERT OR IGNORE INTO main.configuration (experiment, dataset, model, sampler, params)
-  SELECT e.new, dataset, model, sampler, params
-  FROM other.configuration JOIN new_experiment e ON e.old = experiment ORDER BY id;
+  INSERT OR IGNORE INTO main.configuration
+  SELECT NULL, v.new, dataset, model, sampler, params
+  FROM other.configuration JOIN new_variant v ON v.old = variant ORDER BY id;
   CREATE TEMP TABLE new_configuration AS
   SELECT o.id AS old, t.id AS new
-  FROM other.configuration o JOIN new_experiment e ON e.old = o.experiment
-  JOIN main.configuration t ON (t.experiment, t.dataset, t.model, t.sampler, t.params)
-                             = (e.new, o.dataset, o.model, o.sampler, o.params);
+  FROM other.configuration o JOIN new_variant v ON v.old = o.variant
+  JOIN main.configuration t ON (t.variant, t.dataset, t.model, t.sampler, t.params)
+                             = (v.new, o.dataset, o.model, o.sampler, o.params);
 
+  INSERT OR IGNORE INTO main.inputs SELECT * FROM other.inputs;
   INSERT OR IGNORE INTO main.series (split, metric) SELECT split, metric FROM other.series;
   CREATE TEMP TABLE new_series (old INTEGER PRIMARY KEY, new);
   INSERT INTO new_series SELECT o.id, t.id FROM other.series o JOIN main.series t USING (split, metric);
@@ -41,26 +42,31 @@ constexpr const char* copy_names = R"(
   INSERT OR IGNORE INTO main.data SELECT * FROM other.data;)";
 
 // A finished run beats any other, and otherwise the later attempt wins. Two finished runs pool
-// their metrics only if they have the same weights, which takes the same instruction set.
+// their metrics only if they have the same weights: the same instruction set, and equal scores on
+// the metrics that both have.
 constexpr const char* copy_runs = R"(
-  INSERT OR IGNORE INTO main.run (identity, source, data_digest, plugins)
-  SELECT identity, s.new, data_digest, plugins FROM other.run JOIN new_source s ON s.old = source
-  ORDER BY id;
+  INSERT OR IGNORE INTO main.run (identity, data_digest, plugins, first_binaries)
+  SELECT identity, data_digest, plugins, first_binaries FROM other.run ORDER BY id;
   CREATE TEMP TABLE new_run (old INTEGER PRIMARY KEY, new, identity, status, taken, pooled);
   INSERT INTO new_run
   SELECT o.id, t.id, identity, o.status,
          t.status != 'done' AND (o.status = 'done' OR
            t.status != 'running' AND o.finished_at > coalesce(t.finished_at, '')),
-         o.status = 'done' AND (t.status != 'done' OR o.instruction_set = t.instruction_set)
+         o.status = 'done' AND (t.status != 'done' OR o.instruction_set = t.instruction_set AND
+           NOT EXISTS (SELECT 1 FROM other.result a JOIN new_series s ON s.old = a.series
+                       JOIN main.result b ON b.run = t.id AND b.series = s.new
+                       WHERE a.run = o.id AND a.value != b.value))
   FROM other.run o JOIN main.run t USING (identity);
 
   UPDATE main.run AS t
   SET (status, error, best_epoch, epochs, steps, skipped_examples, prepare_s, sample_s, train_s,
        eval_s, wall_s, peak_rss_mb, version, host, cpu, instruction_set, threads, started_at,
-       finished_at, log)
+       finished_at, log, plugins, builds, prepare_cpu_s, sample_cpu_s, train_cpu_s, eval_cpu_s,
+       cached_cpu_s)
     = (o.status, o.error, o.best_epoch, o.epochs, o.steps, o.skipped_examples, o.prepare_s,
        o.sample_s, o.train_s, o.eval_s, o.wall_s, o.peak_rss_mb, o.version, o.host, o.cpu,
-       o.instruction_set, o.threads, o.started_at, o.finished_at, o.log)
+       o.instruction_set, o.threads, o.started_at, o.finished_at, o.log, o.plugins, o.builds,
+       o.prepare_cpu_s, o.sample_cpu_s, o.train_cpu_s, o.eval_cpu_s, o.cached_cpu_s)
   FROM new_run r JOIN other.run o ON o.id = r.old WHERE t.id = r.new AND r.taken;
 
   INSERT OR IGNORE INTO main.result
@@ -72,36 +78,39 @@ constexpr const char* copy_runs = R"(
   FROM new_run r CROSS JOIN other.group_result ON run = r.old JOIN new_series s ON s.old = series
   WHERE pooled;
   INSERT INTO main.curve_point
-  SELECT r.new, s.new, epoch, steps, seconds, value
+  SELECT r.new, s.new, epoch, steps, seconds, value, cpu_seconds
   FROM new_run r CROSS JOIN other.curve_point ON run = r.old JOIN new_series s ON s.old = series
   WHERE taken;)";
 
-// A cell that the target knows keeps its link. So that no mean mixes test sets, a new seed is
-// shown only if it ran on the data of the seeds that are shown.
+// A cell that the target knows keeps its link. A new one is shown only if it ran on the data and
+// with the code of the cells that it would share a mean with.
 constexpr const char* copy_cells = R"(
   CREATE TEMP TABLE new_cell AS
-  SELECT c.new AS configuration, o.seed, r.new AS run, o.position, o.current,
+  SELECT c.new AS configuration, o.repeat, o.fold, o.seed, r.new AS run, o.position, o.current,
+    o.added, o.inputs, o.code_digest, o.data_digest,
     CASE
-      WHEN EXISTS (SELECT 1 FROM main.cell t WHERE (t.configuration, t.seed) = (c.new, o.seed))
-      THEN 'kept the target''s link to another run (its plugins or data differ)'
-      WHEN (SELECT data_digest FROM main.run WHERE id = r.new) !=
-           (SELECT data_digest FROM main.cell t JOIN main.run ON id = t.run
-            WHERE t.configuration = c.new AND t.current LIMIT 1)
+      WHEN EXISTS (SELECT 1 FROM main.cell t
+                   WHERE (t.configuration, t.repeat, t.fold, t.seed) = (c.new, o.repeat, o.fold, o.seed))
+      THEN 'kept the target''s link to another run (its plugins, files or data differ)'
+      WHEN o.data_digest != (SELECT data_digest FROM main.cell WHERE configuration = c.new AND current)
       THEN 'kept out, since the target''s other seeds ran on different data'
+      WHEN o.code_digest != (SELECT code_digest FROM main.cell WHERE configuration = c.new AND current)
+      THEN 'kept out, since the target''s other seeds ran with a different plugin, script or input file'
     END AS objection
   FROM other.cell o JOIN new_configuration c ON c.old = o.configuration JOIN new_run r ON r.old = o.run
-  WHERE NOT EXISTS (SELECT 1 FROM main.cell t
-                    WHERE (t.configuration, t.seed, t.run) = (c.new, o.seed, r.new));
+  WHERE NOT EXISTS (SELECT 1 FROM main.cell t WHERE (t.configuration, t.repeat, t.fold, t.seed, t.run)
+                                                  = (c.new, o.repeat, o.fold, o.seed, r.new));
   INSERT INTO main.cell
-  SELECT configuration, seed, run, position + (SELECT coalesce(max(position) + 1, 0) FROM main.cell),
-         current AND objection IS NULL
+  SELECT configuration, repeat, fold, seed, run,
+         position + (SELECT coalesce(max(position) + 1, 0) FROM main.cell),
+         current AND objection IS NULL, added, inputs, code_digest, data_digest
   FROM new_cell;)";
 
 constexpr const char* drop_maps = R"(
-  DROP TABLE new_experiment; DROP TABLE new_source; DROP TABLE new_configuration;
-  DROP TABLE new_series; DROP TABLE new_run; DROP TABLE new_cell;)";
+  DROP TABLE new_variant; DROP TABLE new_configuration; DROP TABLE new_series; DROP TABLE new_run;
+  DROP TABLE new_cell;)";
 
-void copy_weights(SQLite::Database& target, const std::filesystem::path& source) {
+void copy_files(SQLite::Database& target, const std::filesystem::path& source) {
   const RunFiles from = RunFiles::weights(source);
   const RunFiles to = RunFiles::weights(target.getFilename());
   SQLite::Statement runs(target, "SELECT identity, taken FROM new_run WHERE pooled");
@@ -110,6 +119,7 @@ void copy_weights(SQLite::Database& target, const std::filesystem::path& source)
     if (runs.getColumn(1).getInt() == 0 && exists(to.path(identity))) continue;
     if (const auto weights = from.load(identity)) to.save(identity, *weights);
   }
+  InputCopies(target.getFilename()).add_from(InputCopies(source));
 }
 
 Merged merge_attached(SQLite::Database& target, const std::filesystem::path& source) {
@@ -117,18 +127,26 @@ Merged merge_attached(SQLite::Database& target, const std::filesystem::path& sou
   // writes.
   SQLite::Transaction transaction(target);
   for (const char* sql : {copy_names, copy_runs, copy_cells}) target.exec(sql);
-  copy_weights(target, source);
   Merged merged;
+  try {
+    copy_files(target, source);
+  } catch (const std::system_error& error) {
+    merged.files_left = error.what();
+  }
   {
     SQLite::Statement taken(target, "SELECT count(*) FROM new_run WHERE taken AND status = ?");
     merged.finished = integer_from(taken, "done");
     merged.failed = integer_from(taken, "failed");
-    SQLite::Statement aside(target, R"(
-        SELECT format('%s: %s %s %s seed %d: %s', name, dataset, model, sampler, seed, objection)
+    for_each_row(target, R"(
+        SELECT experiment, dataset, model, sampler, repeat, fold, seed, objection
         FROM new_cell JOIN main.configuration c ON c.id = configuration
-        JOIN main.experiment e ON e.id = c.experiment
-        WHERE current AND objection IS NOT NULL ORDER BY e.id, position)");
-    while (aside.executeStep()) merged.set_aside.push_back(aside.getColumn(0).getString());
+        JOIN main.variant v ON v.id = c.variant
+        WHERE current AND objection IS NOT NULL ORDER BY v.id, position)",
+                 [&](SQLite::Statement& row) {
+                   merged.set_aside.push_back(fmt::format(
+                       "{}: {} {} {} {}: {}", text_at(row, 0), text_at(row, 1), text_at(row, 2),
+                       text_at(row, 3), replicate_name(replicate_at(row, 4)), text_at(row, 7)));
+                 });
   }
   target.exec(drop_maps);
   transaction.commit();
@@ -148,7 +166,13 @@ Merged merge_into(SQLite::Database& target, const std::filesystem::path& source)
   // An empty file is what a process leaves that is killed as it starts.
   if (equivalent(source, target.getFilename()) || file_size(source) == 0) return {};
   SQLite::Statement attach(target, "ATTACH ? AS other");
-  execute(attach, absolute(source).string());
+  if (has_current_schema(source)) {
+    execute(attach, absolute(source).string());
+  } else {
+    execute(attach, "");  // temporary
+    SQLite::Database migrated = open_for_reading(source);
+    SQLite::Backup(target, "other", migrated, "main").executeStep();
+  }
   Merged merged = merge_attached(target, source);
   target.exec("DETACH other");
   return merged;

@@ -28,6 +28,21 @@ int64_t integer_from(SQLite::Statement& statement, const Values&... values) {
   return integer;
 }
 
+// Calls row(statement) for each row of a query.
+template <class Row, class... Values>
+void for_each_row(SQLite::Database& database, const char* sql, Row row, const Values&... values) {
+  SQLite::Statement statement(database, sql);
+  SQLite::bind(statement, values...);
+  while (statement.executeStep()) row(statement);
+}
+
+inline std::string text_at(SQLite::Statement& row, int column) {
+  return row.getColumn(column).getString();
+}
+inline int64_t integer_at(SQLite::Statement& row, int column) {
+  return row.getColumn(column).getInt64();
+}
+
 // SQLite's integers are signed.
 inline int64_t sql_integer(uint64_t value) { return static_cast<int64_t>(value); }
 

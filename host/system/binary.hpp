@@ -83,14 +83,15 @@ Value from_binary(std::string_view bytes) {
 
 namespace cereal {
 
-template <class Archive>
-std::string save_minimal(const Archive& /*archive*/, const std::filesystem::path& path) {
-  return path;
+template <class Archive, std::same_as<std::filesystem::path> Path>
+void save(Archive& archive, const Path& path) {
+  archive(path.native());
 }
 
-template <class Archive>
-void load_minimal(const Archive& /*archive*/, std::filesystem::path& path,
-                  const std::string& text) {
+template <class Archive, std::same_as<std::filesystem::path> Path>
+void load(Archive& archive, Path& path) {
+  std::string text;
+  archive(text);
   path = text;
 }
 

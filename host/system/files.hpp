@@ -18,6 +18,10 @@ inline void write_file_atomically(const std::filesystem::path& path, std::string
   write_file_atomically(path, {content});
 }
 
+// The same for a file that the user names. It follows a link and keeps the permissions, and a pipe
+// or device is written to directly. Throws InputError.
+void write_output(const std::filesystem::path& path, std::string_view content);
+
 class FileDescriptor {
  public:
   FileDescriptor() = default;
@@ -30,10 +34,15 @@ class FileDescriptor {
   ~FileDescriptor();
 
   int number() const { return number_; }
+  // A name by which this process can open the file again.
+  std::string path() const { return "/proc/self/fd/" + std::to_string(number_); }
   explicit operator bool() const { return number_ >= 0; }
 
  private:
   int number_ = -1;
 };
+
+// A file with no name, in memory. Throws std::system_error.
+FileDescriptor memory_file(std::string_view content = "");
 
 }  // namespace antipode::host

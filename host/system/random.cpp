@@ -5,11 +5,23 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string_view>
 
 namespace antipode::host {
 
 uint64_t stream_key(uint64_t seed, const char* purpose) {
   return XXH3_64bits_withSeed(purpose, std::strlen(purpose), seed);
+}
+
+uint64_t stream_key(uint64_t seed, const char* purpose, StreamOwner asker) {
+  // Owners keep the streams that release 0.1.0 gave them.
+  const std::string_view name = purpose;
+  StreamOwner owner = StreamOwner::sampler;
+  if (name == "weights" || name == "subspace") owner = StreamOwner::model;
+  if (name == "positives" || name == "diagnostics" || name.starts_with("split."))
+    owner = StreamOwner::host;
+  const uint64_t key = stream_key(seed, purpose);
+  return asker == owner ? key : stream_key(key, asker == StreamOwner::model ? "model" : "sampler");
 }
 
 void random_words(uint64_t key, uint64_t position, uint64_t first, uint64_t blocks,

@@ -6,6 +6,7 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include "host/system/cpu_clock.hpp"
 
 namespace antipode::host {
 
@@ -40,12 +41,17 @@ void ThreadPool::parallel_for(size_t count, const std::function<void(size_t)>& t
     for (size_t index = 0; index < count; ++index) task(index);
     return;
   }
+  const ThreadActivity between_tasks(ThreadActivity::waiting);
+  const auto run = [&](const tbb::blocked_range<size_t>& range) {
+    const ThreadActivity in_tasks(ThreadActivity::working);
+    for (size_t index = range.begin(); index < range.end(); ++index) task(index);
+  };
   arena_->arena.execute([&] {
     // A few large tasks go to the same threads each time, whose caches hold their data.
     if (count <= 2 * size_t{threads_}) {
-      tbb::parallel_for(size_t{0}, count, task, tbb::static_partitioner());
+      tbb::parallel_for(tbb::blocked_range<size_t>(0, count), run, tbb::static_partitioner());
     } else {
-      tbb::parallel_for(size_t{0}, count, task);
+      tbb::parallel_for(tbb::blocked_range<size_t>(0, count), run);
     }
   });
 }

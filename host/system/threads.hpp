@@ -10,7 +10,7 @@ namespace antipode::host {
 // The cores that this process may run on.
 uint32_t available_cores();
 
-// Threads start with the first parallel_for, and do not survive a fork.
+// Threads start with the first parallel_for.
 class ThreadPool {
  public:
   explicit ThreadPool(uint32_t threads);

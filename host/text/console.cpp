@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "host/system/folders.hpp"
+#include "host/text/escape.hpp"
 
 namespace antipode::host {
 namespace {
@@ -20,13 +21,6 @@ constexpr size_t log_tail_bytes = 48'000;
 // Progress is not worth failing for, so a closed terminal is no error.
 void to_stderr(const std::string& text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
-std::string printable(std::string_view text) {
-  std::string shown(text);
-  std::ranges::replace_if(
-      shown, [](unsigned char byte) { return byte < ' '; }, ' ');
-  return shown;
-}
-
 }  // namespace
 
 std::string duration_text(double seconds) {
@@ -38,11 +32,14 @@ std::string duration_text(double seconds) {
   return fmt::format("{}d{:02}h", whole / 86400, whole / 3600 % 24);
 }
 
-Console::Console() : terminal_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
+Console::Console(Mode mode)
+    : silent_(mode == silent),
+      terminal_(!silent_ && isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
 
 void Console::line(std::string_view text) {
+  if (silent_) return;
   clear_status();
-  to_stderr(printable(text) + "\n");
+  to_stderr(printable(std::string(text)) + "\n");
   if (!terminal_) since_output_.lap();
 }
 
@@ -53,7 +50,7 @@ void Console::status(std::string_view text) {
   winsize size{};
   ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
   const size_t width = size.ws_col > 1 ? size.ws_col - 1 : 79;
-  to_stderr(fmt::format("\r{:.{}}\033[K", printable(text), width));
+  to_stderr(fmt::format("\r{:.{}}\033[K", printable(std::string(text)), width));
   status_shown_ = true;
   since_output_.lap();
 }

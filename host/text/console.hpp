@@ -14,7 +14,9 @@ std::string duration_text(double seconds);
 // others; elsewhere it is a plain line now and then.
 class Console {
  public:
-  Console();
+  enum Mode { aloud, silent };
+
+  explicit Console(Mode mode = aloud);
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console() { clear_status(); }
@@ -27,6 +29,7 @@ class Console {
   void clear_status();
 
  private:
+  bool silent_;
   bool terminal_;
   bool status_shown_ = false;
   Stopwatch since_output_;

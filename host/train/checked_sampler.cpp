@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "host/plugins/view_of.hpp"
+#include "host/system/binary.hpp"
 #include "host/system/random.hpp"
-#include "host/train/saved_fields.hpp"
 
 namespace antipode::host {
 namespace {
@@ -145,14 +145,16 @@ void CheckedSampler::backward(const Batch& batch) {
   instance_.check(table_.backward(instance_.handle(), &examples, &negatives_));
 }
 
-void CheckedSampler::save(const Writer& writer) const {
-  write_sequence(writer, instance_.save(Scope::all));
-  for (const auto& proposal : proposals_) proposal->save(writer);
+void CheckedSampler::save(std::string& append_to) const {
+  append_binary(append_to, instance_.save(Scope::all));
+  for (const auto& proposal : proposals_) proposal->save(append_to);
 }
 
-void CheckedSampler::load(const Reader& reader) {
-  instance_.load(Scope::all, read_sequence<std::string>(reader));
-  for (const auto& proposal : proposals_) proposal->load(reader);
+void CheckedSampler::load(std::string_view& bytes) {
+  std::string state;
+  take_binary(bytes, state);
+  instance_.load(Scope::all, state);
+  for (const auto& proposal : proposals_) proposal->load(bytes);
 }
 
 }  // namespace antipode::host

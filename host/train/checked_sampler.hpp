@@ -25,8 +25,8 @@ class CheckedSampler {
   void backward(const Batch& batch);
 
   // With the proposals' states.
-  void save(const Writer& writer) const;
-  void load(const Reader& reader);
+  void save(std::string& append_to) const;
+  void load(std::string_view& bytes);
 
  private:
   const antipode_proposal* start_proposal(const std::string& parameter, const Configured& proposal,

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "host/system/random.hpp"
-#include "host/train/saved_fields.hpp"
 
 namespace antipode::host {
 
@@ -87,16 +86,6 @@ void Diagnostics::report(std::vector<Score>& scores) {
   }
   sums_ = {};
   items_.clear();
-}
-
-void Diagnostics::save(const Writer& writer) const {
-  writer.write(sums_);
-  write_sequence(writer, items_);
-}
-
-void Diagnostics::load(const Reader& reader) {
-  sums_ = reader.read<Sums>();
-  items_ = read_sequence<std::vector<Item>>(reader);
 }
 
 }  // namespace antipode::host

@@ -24,8 +24,9 @@ class Diagnostics {
   // Appends the findings, and starts afresh.
   void report(std::vector<Score>& scores);
 
-  void save(const Writer& writer) const;
-  void load(const Reader& reader);
+  void serialize(auto& archive) {
+    archive(sums_.hardness, sums_.scored, sums_.false_negatives, items_);
+  }
 
  private:
   Item pick_item(const Batch& batch, const Negatives& negatives, size_t example) const;

@@ -7,15 +7,23 @@
 
 #include "host/eval/evaluator.hpp"
 #include "host/plugins/view_of.hpp"
+#include "host/system/binary.hpp"
 #include "host/system/input_error.hpp"
-#include "host/system/stopwatch.hpp"
 #include "host/train/checked_sampler.hpp"
 #include "host/train/diagnostics.hpp"
+#include "host/train/phase_clock.hpp"
 #include "host/train/positives.hpp"
-#include "host/train/saved_fields.hpp"
-#include "host/train/saved_outcome.hpp"
 
 namespace antipode::host {
+namespace {
+
+void take_outcome_without_cpu(std::string_view& bytes, Outcome& outcome) {
+  const auto archive = [&](auto&... fields) { take_binary(bytes, fields...); };
+  outcome.serialize_without_cpu(archive);
+  outcome.cpu = {{NAN, NAN, NAN, NAN}, NAN, std::vector<double>(outcome.curve.size(), NAN)};
+}
+
+}  // namespace
 
 class Run::Loop {
  public:
@@ -39,11 +47,12 @@ class Run::Loop {
       }
       sampler_.emplace(spec.sampler.value(), dataset, spec.seed, runtime, &model_);
     }
-    outcome.seconds.prepare = clock_.lap();
+    clock_.charge(&PhaseSeconds::prepare, outcome);
+    charge_cache();
   }
 
   void advance() {
-    clock_.lap();
+    clock_.restart();
     if (training_ == nullptr) return evaluate();
     step();
     if (place.example < epoch_size_) return;
@@ -61,44 +70,51 @@ class Run::Loop {
 
   // The model's state is last and has no length before it, so that it is never copied.
   void save(std::string& bytes) const {
-    const Writer writer(writer_into(bytes));
-    writer.write(checkpoint_format);
-    writer.write(place);
-    write_outcome(writer, outcome);
-    write_sequence(writer, chosen_weights);
-    diagnostics_.save(writer);
-    if (sampler_) sampler_->save(writer);
+    append_binary(bytes, checkpoint_format, place, outcome, chosen_weights, diagnostics_);
+    if (sampler_) sampler_->save(bytes);
     model_.save(Scope::all, bytes);
   }
 
   void load(std::string_view bytes) {
-    const Reader reader(reader_over(bytes));
-    if (reader.read<uint32_t>() != checkpoint_format)
-      throw Error("the checkpoint is from a later release");
+    uint32_t format = 0;
+    take_binary(bytes, format);
+    if (format > checkpoint_format) throw Error("the checkpoint is from a later release");
     const double prepared_again = outcome.seconds.prepare;
-    place = reader.read<Place>();
-    outcome = read_outcome(reader);
+    take_binary(bytes, place);
+    if (format == 1) {
+      take_outcome_without_cpu(bytes, outcome);
+    } else {
+      take_binary(bytes, outcome);
+    }
     outcome.seconds.prepare += prepared_again;
-    chosen_weights = read_sequence<std::string>(reader);
-    diagnostics_.load(reader);
-    if (sampler_) sampler_->load(reader);
+    take_binary(bytes, chosen_weights, diagnostics_);
+    if (sampler_) sampler_->load(bytes);
     model_.load(Scope::all, bytes);
     examples_.clear();
   }
 
-  struct Place {
+  struct Position {
     uint64_t example = 0;   // the next one of the epoch
     uint64_t position = 0;  // the examples trained on in all epochs
     double loss_sum = 0;    // over the epoch's examples so far
     double loss_examples = 0;
     double best_score = -unbounded;
     uint64_t finished = 0;
+
+    void serialize(auto& archive) {
+      archive(example, position, loss_sum, loss_examples, best_score, finished);
+    }
   } place;
   Outcome outcome;
   std::string chosen_weights;
 
  private:
-  static constexpr uint32_t checkpoint_format = 1;
+  static constexpr uint32_t checkpoint_format = 2;
+
+  void charge_cache() {
+    outcome.cpu.cached +=
+        runtime_.cached_cpu_s - std::exchange(cache_charged_, runtime_.cached_cpu_s);
+  }
 
   const char* choosing_split() const {
     return spec_.eval.select == Select::test ? "test" : "validation";
@@ -133,23 +149,25 @@ class Run::Loop {
     const Batch batch = next_batch();
     if (batch.size() == 0) return;
     const Negatives& negatives = sampler_->draw(batch);
-    outcome.seconds.sample += clock_.lap();
+    clock_.charge(&PhaseSeconds::sample, outcome);
 
     const size_t examples_left = epoch_size_ - place.example;
     if (evaluation_due() && examples_left < Diagnostics::sample_size) {
       diagnostics_.observe(batch, negatives, Diagnostics::sample_size - examples_left);
-      outcome.seconds.eval += clock_.lap();
+      clock_.charge(&PhaseSeconds::eval, outcome);
     }
 
     const antipode_batch examples = batch.abi();
     double loss = 0;
     model_.check(training_->loss(model_.handle(), &examples, &negatives, &loss));
     if (!std::isfinite(loss)) throw Diverged(fmt::format("the loss at step {}", outcome.steps + 1));
-    outcome.seconds.train += clock_.lap();
-    sampler_->backward(batch);
-    outcome.seconds.sample += clock_.lap();
+    if (negatives.layout.form == ANTIPODE_FORM_VECTORS) {
+      clock_.charge(&PhaseSeconds::train, outcome);
+      sampler_->backward(batch);
+      clock_.charge(&PhaseSeconds::sample, outcome);
+    }
     model_.check(training_->update(model_.handle()));
-    outcome.seconds.train += clock_.lap();
+    clock_.charge(&PhaseSeconds::train, outcome);
 
     ++outcome.steps;
     place.position += batch.size();
@@ -159,9 +177,10 @@ class Run::Loop {
 
   void evaluate() {
     Evaluation found = evaluator_.evaluate(*make_ranker(model_, graph_, runtime_.pool));
-    const PhaseSeconds& spent = outcome.seconds;
-    CurvePoint point{outcome.epochs, outcome.steps, spent.prepare + spent.sample + spent.train,
+    CurvePoint point{outcome.epochs, outcome.steps, outcome.seconds.before_evaluation(),
                      found.scores};
+    charge_cache();
+    outcome.cpu.curve.push_back(outcome.cpu.seconds.before_evaluation() + outcome.cpu.cached);
     if (place.loss_examples > 0) {
       point.scores.push_back({"train", "loss", place.loss_sum / place.loss_examples});
     }
@@ -180,7 +199,7 @@ class Run::Loop {
     const uint32_t patience = choosing ? spec_.train.patience : 0;
     if (last || (patience > 0 && outcome.epochs - outcome.best_epoch >= patience))
       place.finished = 1;
-    outcome.seconds.eval += clock_.lap();
+    clock_.charge(&PhaseSeconds::eval, outcome);
   }
 
   // A split's scores start with the first metric. Of equal epochs, the earliest is chosen.
@@ -191,9 +210,10 @@ class Run::Loop {
     return true;
   }
 
-  Stopwatch clock_;
+  PhaseClock clock_;
   const RunSpec& spec_;
   const Runtime& runtime_;
+  double cache_charged_ = runtime_.cached_cpu_s;
   Graph graph_;
   Evaluator evaluator_;
   Instance model_;

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include <cmath>
 #include "host/plugins/view_of.hpp"
 #include "host/system/input_error.hpp"
 
@@ -26,6 +27,19 @@ const Evaluation& TrainedModel::evaluation() const {
 std::vector<Score> TrainedModel::scores() const { return evaluation().scores; }
 
 std::vector<GroupScore> TrainedModel::group_scores() const { return evaluation().groups; }
+
+bool TrainedModel::reproduces(const std::vector<Score>& stored) const {
+  constexpr double tolerance = 1e-4;
+  for (const Score& now : evaluation().scores) {
+    for (const Score& then : stored) {
+      if (now.split == then.split && now.metric == then.metric &&
+          std::abs(now.value - then.value) > tolerance * then.value) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
 
 std::vector<Recommendation> TrainedModel::recommend(User user, uint32_t k) const {
   return evaluator_.recommend(*ranker_, user, k);

@@ -21,6 +21,9 @@ class TrainedModel {
   // For spec.eval.metrics.
   std::vector<Score> scores() const;
   std::vector<GroupScore> group_scores() const;
+  // Whether it scores as the run did, on the metrics that both have. Another instruction set may
+  // change last digits.
+  bool reproduces(const std::vector<Score>& stored) const;
 
   // The list that testing scores: it leaves out the user's training and validation items.
   std::vector<Recommendation> recommend(User user, uint32_t k) const;

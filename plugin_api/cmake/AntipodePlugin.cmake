@@ -1,6 +1,20 @@
-# antipode_add_plugin(NAME SOURCE...) builds NAME.so, with the one exported symbol.
+# antipode_add_plugin(NAME SOURCE... [NUMERICS VERSION] [CODE FOLDER...]) builds NAME.so, with the
+# one exported symbol. VERSION promises that builds which share it compute the same numbers. The
+# library records its git commit, and whether the folders (by default the calling one) had changes.
 function(antipode_add_plugin name)
-  add_library(${name} MODULE ${ARGN})
+  cmake_parse_arguments(PARSE_ARGV 1 given "" NUMERICS CODE)
+  set(sources ${given_UNPARSED_ARGUMENTS})
+  add_library(${name} MODULE ${sources})
+  if(DEFINED given_NUMERICS)
+    target_compile_definitions(${name} PRIVATE "ANTIPODE_NUMERICS=\"${given_NUMERICS}\"")
+  endif()
+  if(NOT given_CODE)
+    set(given_CODE .)
+  endif()
+  add_custom_command(TARGET ${name} POST_BUILD VERBATIM
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMAND ${CMAKE_COMMAND} "-DLIBRARY=$<TARGET_FILE:${name}>" "-DSOURCES=${sources}"
+            "-DCODE=${given_CODE}" -P ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/AntipodeCommit.cmake)
   target_link_libraries(${name} PRIVATE Antipode::sdk)
   set_target_properties(${name} PROPERTIES
     PREFIX "" C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)

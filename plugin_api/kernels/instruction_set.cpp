@@ -10,24 +10,30 @@
 
 namespace antipode::kernels {
 
+namespace {
+
+// Asking Highway what the machine supports sends its dispatch back to the best target.
+std::vector<int64_t> supported_targets() {
+  const int64_t in_use = dispatched_target();
+  std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  hwy::GetChosenTarget().Update(in_use);
+  return targets;
+}
+
+}  // namespace
+
 std::vector<std::string> instruction_sets() {
   std::vector<std::string> names;
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    names.emplace_back(hwy::TargetName(target));
-  }
+  for (const int64_t target : supported_targets()) names.emplace_back(hwy::TargetName(target));
   return names;
 }
 
-std::string instruction_set() { return instruction_sets().front(); }
+std::string instruction_set() { return hwy::TargetName(dispatched_target()); }
 
 void use_instruction_set(const std::string& name) {
-  hwy::DisableTargets(0);
   std::string offered;
-  for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    if (name == hwy::TargetName(target)) {
-      hwy::DisableTargets(target - 1);  // better targets have lower bits
-      return;
-    }
+  for (const int64_t target : supported_targets()) {
+    if (name == hwy::TargetName(target)) return hwy::GetChosenTarget().Update(target);
     offered.append(offered.empty() ? "" : ", ").append(hwy::TargetName(target));
   }
   throw Error("this machine has no instruction set '" + name + "'; it has " + offered);

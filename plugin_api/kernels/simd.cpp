@@ -4,6 +4,8 @@
 #include <bit>
 #include <limits>
 
+#include "antipode/kernels/instruction_set.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/simd.cpp"
 #include <hwy/foreach_target.h>
@@ -13,6 +15,8 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace antipode::kernels::HWY_NAMESPACE {
+
+int64_t own_target() { return HWY_TARGET; }
 
 HWY_FLATTEN void neighbour_mean(const SortedGraph& graph, RowRange rows, const float* source,
                                 float weight, const float* addend, float* out) {
@@ -127,6 +131,9 @@ HWY_EXPORT(neighbour_mean);
 HWY_EXPORT(multiply);
 HWY_EXPORT(places_not_below);
 HWY_EXPORT(bound_of_greatest);
+HWY_EXPORT(own_target);
+
+int64_t dispatched_target() { return HWY_DYNAMIC_DISPATCH(own_target)(); }
 
 void neighbour_mean(const SortedGraph& graph, RowRange rows, const float* source, float weight,
                     const float* addend, float* out) {

@@ -1,5 +1,6 @@
 #include <set>
 
+#include "host/experiment/identity.hpp"
 #include "host/system/files.hpp"
 #include "tests/experiment/planning.hpp"
 
@@ -11,7 +12,7 @@ class Identity : public Planning {
   std::string identity(Texts overrides, const std::string& data_digest = "data") const {
     overrides.insert(overrides.begin(),
                      "sampler={plugin=chooser,proposal={plugin=scripted,script=rules.py}}");
-    return run_identity(plan(smallest, overrides).cells.at(0), data_digest);
+    return run_identity(plan(smallest, overrides).cells.at(0).run, data_digest);
   }
 };
 
@@ -79,13 +80,13 @@ TEST_F(Identity, FollowsTheBinaryOfAModelSamplerOrProposal) {
   for (const Plugin* plugin : {original.run.model.plugin, original.run.sampler.value().plugin,
                                proposal_of(original).plugin}) {
     const test::Sandbox rebuilt;
-    rebuilt.write("rebuilt.so", read_file(plugin->path) + '\0');
+    rebuilt.write("rebuilt.so", read_file(plugin->build.path) + '\0');
     auto folders = planning_folders();
     folders.insert(folders.begin(), rebuilt.path());
     const Registry registry(folders);
     const Cell cell = make_plan({rebuilt.path("x.toml"), text, {}}, registry).cells.at(1);
     EXPECT_EQ(cell.params, original.params);
-    EXPECT_NE(run_identity(cell, "data"), run_identity(original, "data")) << plugin->name();
+    EXPECT_NE(run_identity(cell.run, "data"), run_identity(original.run, "data")) << plugin->name();
   }
 }
 

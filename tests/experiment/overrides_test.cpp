@@ -1,3 +1,4 @@
+#include "host/experiment/identity.hpp"
 #include "tests/experiment/planning.hpp"
 
 namespace antipode::host {
@@ -18,7 +19,9 @@ validation = 0
 [eval]
 select = "last"
 metrics = ["hit@1", "map@2"])");
-  const auto describe = [](const Cell& cell) { return cell.params + run_identity(cell, "data"); };
+  const auto describe = [](const Cell& cell) {
+    return cell.params + run_identity(cell.run, "data");
+  };
   EXPECT_EQ(each_cell(set, describe), each_cell(edited, describe));
   EXPECT_EQ(set.cells.at(0).run.eval.metrics, edited.cells.at(0).run.eval.metrics);
   EXPECT_EQ(set.name, "it's #2, $(really)");

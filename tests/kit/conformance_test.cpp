@@ -49,10 +49,10 @@ TEST(Conformance, EveryShippedPluginPasses) {
       options.push_back("--set=script=" +
                         source_path("experiments/scripts/less_popular.py").string());
       options.emplace_back("--set=class=Degree");
-      EXPECT_THAT(failures(plugin.path, options), IsEmpty());
+      EXPECT_THAT(failures(plugin.build.path, options), IsEmpty());
       options.back() = "--set=class=LeastPopular";
     }
-    EXPECT_THAT(failures(plugin.path, options), IsEmpty()) << plugin.name();
+    EXPECT_THAT(failures(plugin.build.path, options), IsEmpty()) << plugin.name();
   }
 }
 
@@ -87,8 +87,9 @@ TEST(Conformance, UnsoundDeclarationsFailAndWrongSettingsAreRefused) {
   EXPECT_THAT(failures(sandbox.write("text.so", "no library")),
               ElementsAre(HasSubstr("cannot be loaded")));
   EXPECT_EQ(sandbox.antipode({"check", "missing.so"}).status, 2);
-  EXPECT_EQ(
-      sandbox.antipode({"check", configured("uniform").plugin->path, "--set", "tau=1"}).status, 2);
+  EXPECT_EQ(sandbox.antipode({"check", configured("uniform").plugin->build.path, "--set", "tau=1"})
+                .status,
+            2);
 }
 
 TEST(Abi, APlainCSamplerOfVersionOneStillRuns) {
@@ -98,10 +99,11 @@ TEST(Abi, APlainCSamplerOfVersionOneStillRuns) {
 TEST(Abi, PluginsExportOneSymbol) {
   const Sandbox sandbox;
   for (const host::Plugin& plugin : shipped_plugins().plugins()) {
-    EXPECT_EQ(
-        sandbox.execute({NM_PROGRAM, "--dynamic", "--defined-only", "--just-symbols", plugin.path})
-            .out,
-        "antipode_plugin_entry\n")
+    EXPECT_EQ(sandbox
+                  .execute({NM_PROGRAM, "--dynamic", "--defined-only", "--just-symbols",
+                            plugin.build.path})
+                  .out,
+              "antipode_plugin_entry\n")
         << plugin.name();
   }
 }

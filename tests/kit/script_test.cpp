@@ -139,7 +139,8 @@ TEST_F(Script, ItsStateAndGlobalRandomNumbersSurviveACheckpoint) {
       "    return self.graph.candidate(batch.users[:, None], (np.random.rand(*shape) + "
       "rng.random(shape)) / 2 / self.calls)\n");
   EXPECT_THAT(
-      sandbox.antipode({"check", configured("python").plugin->path, "--set", "script=s.py"}).out,
+      sandbox.antipode({"check", configured("python").plugin->build.path, "--set", "script=s.py"})
+          .out,
       AllOf(HasSubstr("ok    state survives"), HasSubstr("ok    one seed"),
             HasSubstr("ok    seeds differ")));
 }

@@ -69,8 +69,9 @@ TEST_F(ReportCommand, SaysWhatExists) {
   made.experiment("first", "gone").add({"RNS", {.1}});
   made.experiment("second", "RNS").add({"RNS", {.1}}).add({"A", {.2}});
   made.add({.sampler = "A", .test = {.2}, .model = "mf"});
-  EXPECT_THAT(refusal({"third"}), HasSubstr("it holds: first, second"));
-  EXPECT_THAT(refusal({"first"}), HasSubstr("no sampler 'gone'; give --baseline one of: RNS"));
+  EXPECT_THAT(refusal({"third"}), HasSubstr("the database has: first, second"));
+  EXPECT_THAT(sandbox.antipode({"report", "first"}).out,
+              HasSubstr("The baseline, gone, has no finished run"));
   EXPECT_THAT(refusal({"--baseline", "B"}), HasSubstr("one of: A, RNS"));
   EXPECT_THAT(refusal({"--metric", "hit@1"}), HasSubstr("it has: ndcg@10, recall@10"));
   EXPECT_THAT(refusal({"--format", "pdf"}), HasSubstr("text, markdown, latex, csv, html"));

@@ -24,7 +24,8 @@ class Comparing : public testing::Test {
   std::string text(const ComparisonOptions& options = {}) const {
     ReportRequest request;
     request.options = options;
-    std::string report = make_report(sandbox.path("results.db"), request).content;
+    SQLite::Database database = open_for_reading(sandbox.path("results.db"));
+    std::string report = make_report({database, find_variant(database, {}, {}), {}, {}}, request);
     for (size_t at = 0; (at = report.find("\n  ", at)) != std::string::npos;) report[at] = ' ';
     const auto are_spaces = [](char a, char b) { return a == ' ' && b == ' '; };
     report.erase(std::unique(report.begin(), report.end(), are_spaces), report.end());
@@ -162,7 +163,7 @@ TEST_F(Comparing, ConvergenceCountsRunsThatNeverArrive) {
       text(),
       AllOf(HasSubstr("\nRNS 3 of 3 300 3.00\n"), HasSubstr("\nquick 2 of 3 200 +33% 2.00 +33%\n"),
             HasSubstr("\nlucky 1 of 3 - -\n"), HasSubstr("\ncached 3 of 3 100 +67% 6.00 -100%\n"),
-            HasSubstr("compare their steps, not seconds")));
+            HasSubstr("Seconds are CPU time"), Not(HasSubstr("compare their steps"))));
 }
 
 TEST_F(Comparing, AnotherBaselineOrMetricChangesNoPick) {

@@ -25,7 +25,8 @@ Eigen::MatrixXd measure(const host::Configured& sampler, const host::Dataset& da
     if (file.path().extension() != ".measure") continue;
     const std::string bytes = host::read_file(file.path());
     values.resize(dataset.train.size(), dataset.train_by_item.size());
-    if (bytes.size() != values.size() * sizeof(Stored) + host::Digest::hex_length) return {};
+    constexpr size_t trailer = sizeof(double) + host::Digest::hex_length;
+    if (bytes.size() != values.size() * sizeof(Stored) + trailer) return {};
     std::memcpy(values.data(), bytes.data(), values.size() * sizeof(Stored));
   }
   return values.template cast<double>();

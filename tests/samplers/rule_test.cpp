@@ -186,7 +186,7 @@ TEST_F(MeasureCache, RebuildsADamagedOrCutOffFile) {
 }
 
 TEST_F(MeasureCache, DropsTheLeastRecentlyUsedAtItsLimit) {
-  runtime.limits.cache_bytes = 250;  // an entry takes 112
+  runtime.limits.cache_bytes = 250;  // an entry takes 120
   draw(listed(evenly, {}));
   const std::filesystem::path oldest = entries().at(0);
   std::filesystem::last_write_time(

@@ -9,8 +9,8 @@
 #include <csignal>
 #include <fstream>
 
+#include "host/artifacts/run_files.hpp"
 #include "host/store/database.hpp"
-#include "host/store/run_files.hpp"
 #include "host/system/digest.hpp"
 #include "host/system/stopwatch.hpp"
 #include "tests/support/places.hpp"

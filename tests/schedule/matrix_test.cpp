@@ -124,34 +124,12 @@ TEST(Matrix, CellsThatTheFileLosesGoToTheHistory) {
   EXPECT_EQ(lab.rows("SELECT DISTINCT sampler FROM history_results WHERE NOT current"), "wayward");
 }
 
-TEST(Matrix, SetAddsCellsThatNeverGoStale) {
-  Lab lab;
-  std::filesystem::copy(test_plugin_folder("faulty"), lab.path("mine"));
-  lab.environment["ANTIPODE_PLUGINS"] = lab.path("mine");
-  const std::string cells =
-      "SELECT sampler, params ->> '$.train.epochs', status FROM runs ORDER BY position";
-  lab.experiment("", wayward);
-  lab.run({"--set", "train.epochs=2"});
-  lab.run();
-  EXPECT_EQ(lab.rows(cells), "wayward|6|done\nwayward|2|done");
-
-  // A rebuilt plugin moves the link of the added cell too, and a new sampler does not add to it.
-  std::ofstream(lab.path("mine/wayward_sampler.so"), std::ios::app) << "rebuilt";
-  lab.experiment("", wayward + uniform);
-  lab.run();
-  EXPECT_EQ(lab.rows(cells), "wayward|6|done\nuniform|6|done\nwayward|2|missing");
-
-  lab.experiment("", uniform);
-  lab.run();
-  EXPECT_EQ(lab.rows(cells), "uniform|6|done");
-}
-
 TEST(Matrix, ALaterMetricComesFromTheKeptWeights) {
   const Lab lab;
   const Words more{"--set", "eval.metrics=['ndcg@5', 'recall@5', 'mrr@3']"};
   const std::string results =
-      "SELECT split, metric, value FROM results UNION ALL "
-      "SELECT bucket, metric, value FROM breakdown ORDER BY 1, 2";
+      "SELECT split, metric, value FROM results WHERE variant = 1 UNION ALL "
+      "SELECT bucket, metric, value FROM breakdown WHERE variant = 1 ORDER BY 1, 2";
   lab.experiment("", wayward);
   lab.run();
   lab.run(more);

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <random>
 
-#include "host/store/run_files.hpp"
+#include "host/artifacts/run_files.hpp"
 #include "tests/schedule/lab.hpp"
 
 namespace antipode::test {
@@ -58,7 +58,8 @@ TEST(Resuming, AMetricThatIsAddedMeanwhileIsScored) {
   stop_halfway(lab, SIGTERM, {"run", "e.toml", "--set", "eval.metrics=['ndcg@5']"});
   lab.run();
   lab.run({"--db", "straight.db"});
-  const std::string results = "SELECT split, metric, value FROM results ORDER BY 1, 2";
+  const std::string results =
+      "SELECT split, metric, value FROM results WHERE variant = 0 ORDER BY 1, 2";
   EXPECT_EQ(lab.rows(results), lab.rows(results, "straight.db"));
 }
 

@@ -18,6 +18,7 @@
 #define ANTIPODE_ABI_H
 
 /* NOLINTBEGIN(modernize-*,readability-identifier-naming): this header is C. */
+#include <stddef.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -49,7 +50,7 @@ typedef struct antipode_host {
   /* Runs `task` for each index below `count`, in any order, and returns when all have ended. After
    * a task's error, which it returns, others may be left out. Calls may nest. */
   antipode_error (*parallel_for)(void* context, uint64_t count, antipode_task task, void* closure);
-  /* Names a random stream. */
+  /* Names a random stream. A run's model, its sampler and the host never get the same one. */
   uint64_t (*stream_key)(uint64_t seed, const char* purpose);
   /* Writes 4 * `blocks` words, from block `first` on, of the endless sequence that the stream has
    * at `position`. A pure function of its arguments. */
@@ -64,6 +65,10 @@ typedef struct antipode_host {
    */
   antipode_error (*cached)(void* context, const char* key, uint64_t length,
                            antipode_cache_fill fill, void* closure, const void** bytes);
+
+  /* Absent in release 0.1.0. The path under which the user keeps the file that a FILE value is a
+   * private copy of. That file may have changed or gone, so read the copy. */
+  const char* (*original_path)(void* context, const char* file);
 } antipode_host;
 
 /* The training pairs, listed from both sides. Each list ascends, and none is empty. */
@@ -116,7 +121,7 @@ enum {
   ANTIPODE_INTEGER = 2,
   ANTIPODE_REAL = 3,
   ANTIPODE_TEXT = 4,
-  ANTIPODE_FILE = 5,   /* in `text`, an absolute path; the content joins the run's identity */
+  ANTIPODE_FILE = 5,   /* in `text`, a copy's absolute path; its content joins the run's identity */
   ANTIPODE_SAMPLER = 6 /* in `proposal`; a default names its plugin in `text` */
 };
 
@@ -341,7 +346,15 @@ typedef struct antipode_plugin {
   /* After an error, `destroy` is not called. */
   antipode_error (*create)(const antipode_setup* setup, void** instance);
   void (*destroy)(void* instance);
+
+  /* Absent in release 0.1.0. NULL, or a promise that all builds with this text compute the same
+   * numbers from the same settings. It then stands for the binary in each run's identity. */
+  const char* numerics;
 } antipode_plugin;
+
+/* Whether a struct that starts with `size` has this field. */
+#define ANTIPODE_HAS(pointer, type, field) \
+  ((pointer)->size >= offsetof(type, field) + sizeof((pointer)->field))
 
 __attribute__((visibility("default"))) const antipode_plugin* antipode_plugin_entry(void);
 

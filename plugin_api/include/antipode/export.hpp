@@ -10,6 +10,12 @@
 #include "antipode/parameter.hpp"
 #include "antipode/setup.hpp"
 
+// antipode_add_plugin sets this from its NUMERICS. It is kept out of the source, so that a plugin
+// which starts as a copy of another does not inherit the promise.
+#ifndef ANTIPODE_NUMERICS
+#define ANTIPODE_NUMERICS nullptr
+#endif
+
 namespace antipode {
 
 // What a plugin class returns from its `static About about()`.
@@ -58,16 +64,10 @@ class Description {
     add_state_ability<T>(abilities_);
     abilities_.push_back({nullptr, nullptr});
     about_.needs.push_back(nullptr);
-    plugin = {sizeof plugin,
-              ANTIPODE_ABI_VERSION,
-              kind,
-              about_.name,
-              about_.help,
-              parameters_.data(),
-              abilities_.data(),
-              about_.needs.data(),
-              create,
-              destroy};
+    plugin = {sizeof plugin,     ANTIPODE_ABI_VERSION, kind,
+              about_.name,       about_.help,          parameters_.data(),
+              abilities_.data(), about_.needs.data(),  create,
+              destroy,           ANTIPODE_NUMERICS};
   }
 
   static inline antipode_plugin plugin{};

@@ -62,6 +62,12 @@ class Host {
 
   void log(const std::string& line) const { host_->log(host_->context, line.c_str()); }
 
+  // Where the user keeps the file that a file parameter's path is a copy of.
+  std::string original_path(const std::string& file) const {
+    if (!ANTIPODE_HAS(host_, antipode_host, original_path)) return file;
+    return host_->original_path(host_->context, file.c_str());
+  }
+
   // Throws if the run has been cancelled.
   void progress(const char* activity, uint64_t done, uint64_t total) const {
     throw_if(host_->progress(host_->context, activity, done, total));

@@ -1,7 +1,6 @@
 """What a sampler script sees, as the module `antipode`, and the host's way into the script."""
 
 import ast
-import importlib.util
 import io
 import os
 import pickle
@@ -12,6 +11,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from _antipode_inputs import inputs
 from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
@@ -82,43 +82,6 @@ def _seed_globals(*numbers: int) -> None:
     np.random.seed(random.getrandbits(32))
 
 
-class _InputGuard:
-    """Refuses a read of the project's files that the run's identity and the cache would miss."""
-
-    def __init__(self) -> None:
-        self.declared: set[str] = set()
-        self.project: tuple[str, ...] = ()
-        libraries = {sys.prefix + "/lib", *(p for p in sys.path if p.endswith("-packages"))}
-        self.libraries = tuple(os.path.realpath(path) + os.sep for path in libraries)
-        self.libraries += (os.path.dirname(os.path.realpath(os.__file__)) + os.sep,)
-        sys.addaudithook(self.audit)
-
-    def declare(self, paths: list[str]) -> None:
-        self.declared.update(map(os.path.realpath, paths))
-        folders = os.path.dirname(paths[0]), os.getcwd()
-        self.project += tuple(os.path.realpath(folder) + os.sep for folder in folders)
-        sys.path.insert(0, folders[0])
-
-    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event != "open" or isinstance(arguments[0], int):
-            return
-        path = os.path.realpath(os.fsdecode(arguments[0]))
-        if path.endswith(".pyc") and "__pycache__" in path:
-            path = importlib.util.source_from_cache(path)
-        if (
-            arguments[2] & (os.O_WRONLY | os.O_TRUNC) == 0
-            and path not in self.declared
-            and not path.startswith(self.libraries)
-            # What lies in hidden folders is other programs' settings and caches.
-            and any(
-                path.startswith(top) and "/." not in path[len(top) - 1 :] for top in self.project
-            )
-            and os.path.isfile(path)
-        ):
-            raise RuntimeError(f"add {path} to `inputs`, so that a change to it repeats the run")
-
-
-_guard = _InputGuard()
 sys.dont_write_bytecode = True  # a stale one would outlive an edit made within the same second
 sys.stdout = sys.stderr  # standard output is for the command's results
 
@@ -160,7 +123,7 @@ class Bridge:
         self.graph, self.seed = Graph(*lists), seed
         _seed_globals(0)
         files = os.fsdecode(paths).split("\0")[:-1]
-        _guard.declare(files)
+        inputs.declare(dict(zip(files[0::2], files[1::2], strict=True)))
         chosen = _load_class(files[0], name.decode())
         self.measures = hasattr(chosen, "measure")
         if not self.measures:  # all seeds share a measure
@@ -177,6 +140,7 @@ class Bridge:
         _seed_globals(self.seed, batch.position)
         rng = np.random.Generator(np.random.Philox(key=self.seed, counter=batch.position << 128))
         items = np.asarray(self.sampler.draw(batch, rng))
+        inputs.check_unopened()
         shape = (len(batch.users), batch.negatives)
         if items.dtype.kind not in "iu" or items.shape not in (shape, (shape[0] * shape[1],)):
             raise TypeError(
@@ -189,6 +153,7 @@ class Bridge:
     def measure(self, begin: int, end: int) -> bytes:
         _seed_globals(begin)
         rows = np.asarray(self.sampler.measure(np.arange(begin, end)), np.float32)
+        inputs.check_unopened()
         if rows.shape != (end - begin, self.graph.items):
             raise TypeError(
                 f"measure() must return shape {(end - begin, self.graph.items)}, not {rows.shape}"

@@ -3,6 +3,7 @@
 #include <Python.h>
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
@@ -69,6 +70,13 @@ bool start_interpreter() {
   return true;
 }
 
+Object import_embedded(const char* module, std::string_view file) {
+  const auto* found =
+      std::ranges::find(bridge_files, file, [](const auto& each) { return each.first; });
+  const Object code = owned(Py_CompileString(found->second, "<antipode>", Py_file_input));
+  return owned(PyImport_ExecCodeModule(module, code.get()));
+}
+
 Object call_with(PyObject* owner, const char* name, std::initializer_list<Argument> arguments) {
   const Object tuple = owned(PyTuple_New(static_cast<Py_ssize_t>(arguments.size())));
   Py_ssize_t place = 0;
@@ -89,9 +97,9 @@ Bridge::Bridge(std::initializer_list<Argument> arguments) {
   [[maybe_unused]] static const bool started = start_interpreter();
   const Lock lock;
   static PyObject* const module = [] {
-    const Object code =
-        owned(Py_CompileString(bridge_files[0].second, "<antipode>", Py_file_input));
-    return owned(PyImport_ExecCodeModule("antipode", code.get())).release();
+    // First, since NumPy keeps the open() that it finds when it is imported.
+    import_embedded("_antipode_inputs", "_antipode_inputs.py");
+    return import_embedded("antipode", "bridge.py").release();
   }();
   object_ = call_with(module, "Bridge", arguments).release();
 }

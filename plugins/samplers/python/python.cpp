@@ -72,11 +72,14 @@ class ScriptSampler : public Measure {
  private:
   static constexpr size_t own_parameters = 4;
 
-  // The script's path and then its inputs', each with a NUL after it.
+  // For the script and then each input: its own path and its copy's, each with a NUL after it.
   static std::string paths_of(const Setup& setup) {
-    std::string paths = setup.file("script") + '\0';
-    for (const antipode_value& input : setup.list("inputs", ANTIPODE_FILE))
-      paths.append(input.text) += '\0';
+    std::string paths;
+    const auto add = [&](const std::string& copy) {
+      paths += setup.host().original_path(copy) + '\0' + copy + '\0';
+    };
+    add(setup.file("script"));
+    for (const antipode_value& input : setup.list("inputs", ANTIPODE_FILE)) add(input.text);
     return paths;
   }
 

@@ -41,7 +41,8 @@ const antipode_plugin* antipode_plugin_entry(void) {
                                    abilities,
                                    needs,
                                    create,
-                                   destroy};
+                                   destroy,
+                                   NULL};
 #if defined(OTHER_ABI)
   plugin.abi_version = 77;
 #elif defined(BAD_DEFAULT)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,10 @@ namespace antipode::kernels {
 // Those that this machine runs and the kernels are built for, best first.
 std::vector<std::string> instruction_sets();
 
-// The one in use. Sums differ in their last bits between instruction sets.
+// Highway's number for the target that a dispatched kernel says it runs on.
+int64_t dispatched_target();
+
+// Its name. Sums differ in their last bits between instruction sets.
 std::string instruction_set();
 
 // Makes the process use one of instruction_sets(), for models created from now on.

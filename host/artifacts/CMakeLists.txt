@@ -1,0 +1,1 @@
+antipode_add_layer(host_plugins)

@@ -1,0 +1,112 @@
+#include "host/experiment/run_list.hpp"
+
+#include <fmt/format.h>
+#include <algorithm>
+#include <map>
+#include "host/experiment/identity.hpp"
+#include "host/experiment/params.hpp"
+#include "host/system/digest.hpp"
+
+namespace antipode::host {
+namespace {
+
+std::string code_digest_of(const Dependencies& used) {
+  Digest digest;
+  digest.add(std::to_string(results_version));
+  for (const Plugin* plugin : used.plugins) digest.add(plugin->code_digest());
+  for (const FileValue* file : used.files) digest.add(file->digest);
+  return digest.hex();
+}
+
+void add_inputs(const Dependencies& used, Inputs& inputs) {
+  for (const Plugin* plugin : used.plugins) inputs.plugins[plugin->full_name()] = plugin->build;
+  for (const FileValue* file : used.files) inputs.files[file->written] = *file;
+}
+
+class RunLister {
+ public:
+  RunLister(const Plan& plan, const std::vector<std::filesystem::path>& plugin_folders,
+            const DataReader& read)
+      : plan_(plan), read_(read) {
+    list = {plan.name, plan.source, plan.baseline, {}, plan.timeout, {}, {}, {}};
+    for (const Metric& metric : plan.cells.at(0).run.eval.metrics)
+      list.metrics.push_back(metric.name());
+    shared_.experiment_file = plan.source.path;
+    shared_.plugin_folders = plugin_folders;
+    shared_.paths = plan.variable_paths;
+  }
+
+  void add(const Cell& cell) {
+    const PlannedData& data = plan_.data[cell.data];
+    const Replicate replicate{0, 0, cell.run.seed};
+    if (!data_.contains(cell.data)) read_data(cell, replicate);
+    const auto& [place, data_inputs] = data_.at(cell.data);
+
+    Dependencies used;
+    used.add(cell.run.model);
+    if (cell.run.sampler) used.add(*cell.run.sampler);
+    std::vector<std::string> files(used.files.size());
+    std::ranges::transform(used.files, files.begin(), &FileValue::written);
+    const auto [known, is_new] = code_.try_emplace({cell.data, used.plugins, files});
+    if (is_new) {
+      known->second = {list.inputs.size(), code_digest_of(used)};
+      add_inputs(used, list.inputs.emplace_back(data_inputs));
+    }
+    const auto& [inputs, code_digest] = known->second;
+    const std::string& digest = list.data[place].digest;
+    list.cells.push_back({data.label, cell.model_label, cell.sampler_label, cell.params, replicate,
+                          place, inputs, cell.run.sampler ? cell.run.train.epochs : 0,
+                          run_identity(cell.run, digest), code_digest, digest});
+  }
+
+  RunList list;
+
+ private:
+  void read_data(const Cell& cell, const Replicate& replicate) {
+    const PlannedData& data = plan_.data[cell.data];
+    Dependencies used;
+    used.add(data.dataset.reader);
+    Inputs inputs = shared_;
+    add_inputs(used, inputs);
+    list.data.push_back(read_(data.label, {cell.params, replicate, {}, inputs}));
+    inputs.data_stamp = data_stamp(data.dataset);  // only now has a preset its files
+    data_[cell.data] = {list.data.size() - 1, std::move(inputs)};
+  }
+
+  const Plan& plan_;
+  const DataReader& read_;
+  Inputs shared_;
+  std::map<size_t, std::pair<size_t, Inputs>> data_;  // by Cell::data
+  // By the data, plugins and files: the place of their Inputs, and their code digest.
+  std::map<std::tuple<size_t, std::vector<const Plugin*>, std::vector<std::string>>,
+           std::pair<size_t, std::string>>
+      code_;
+};
+
+}  // namespace
+
+RunList list_runs(const Plan& plan, const std::vector<std::filesystem::path>& plugin_folders,
+                  const DataReader& read) {
+  RunLister lister(plan, plugin_folders, read);
+  for (const Cell& cell : plan.cells) lister.add(cell);
+  return std::move(lister.list);
+}
+
+std::vector<std::string> configuration_names(const std::vector<ListedCell>& cells) {
+  std::vector<LabelledParams> labelled;
+  labelled.reserve(cells.size());
+  for (const ListedCell& cell : cells) {
+    labelled.push_back(
+        {fmt::format("{} {} {}", cell.dataset, cell.model, cell.sampler), cell.params});
+  }
+  return distinct_names(labelled);
+}
+
+std::string replicate_name(const Replicate& replicate) {
+  std::string name;
+  if (replicate.repeat > 0) name += fmt::format("split {} ", replicate.repeat);
+  if (replicate.fold > 0) name += fmt::format("fold {} ", replicate.fold);
+  return name + fmt::format("seed {}", replicate.seed);
+}
+
+}  // namespace antipode::host

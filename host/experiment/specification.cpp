@@ -1,0 +1,113 @@
+#include "host/experiment/specification.hpp"
+
+#include <sys/stat.h>
+#include <array>
+#include "host/experiment/data_keys.hpp"
+#include "host/experiment/datasets.hpp"
+#include "host/experiment/run_keys.hpp"
+#include "host/experiment/value_json.hpp"
+#include "host/system/digest.hpp"
+
+namespace antipode::host {
+namespace {
+
+// Reads `params` with the checks and the defaults of an experiment file's tables.
+class StoredTables {
+ public:
+  StoredTables(const Specification& specification, const Registry& registry)
+      : params(Json::parse(specification.params)),
+        resolver(registry, specification.inputs.experiment_file.parent_path(),
+                 specification.inputs.paths, specification.inputs.files) {}
+
+  Entry table(const std::string& key) const {
+    return entry_from_json(params.value(key, Json::object()), key, place);
+  }
+
+  Combination checked(const Entry& entry, const Schema& schema) const {
+    return Grid(entry, schema, resolver).combinations().front();
+  }
+
+  Combination plugin_table(Kind kind) const {
+    const Entry entry = table(std::string(kind_name(kind)));
+    return checked(entry, table_schema(entry, kind, resolver.registry()));
+  }
+
+  Json params;
+  Resolver resolver;
+  Place place{std::make_shared<const std::string>("the run's stored settings")};
+};
+
+RunSpec without_sampler(StoredTables& tables, const Specification& specification) {
+  Json& eval = tables.params.at("eval");
+  const std::string first = eval.at("metric");
+  eval.erase("metric");
+  eval["metrics"].push_back(first);
+  for (const std::string& metric : specification.metrics) {
+    if (metric != first) eval["metrics"].push_back(metric);
+  }
+  return {tables.plugin_table(Kind::model).configured(), std::nullopt,
+          train_spec(tables.checked(tables.table("train"), train_schema())),
+          eval_spec(tables.table("eval"), tables.resolver), specification.replicate.seed};
+}
+
+}  // namespace
+
+Json Inputs::binaries() const {
+  Json digests = Json::object();
+  for (const auto& [name, build] : plugins) digests[name] = build.digest;
+  return digests;
+}
+
+Json Inputs::builds() const {
+  Json all = Json::object();
+  for (const auto& [name, build] : plugins) {
+    Json& known = all[name] = Json::object();
+    if (!build.numerics.empty()) known["numerics"] = build.numerics;
+    if (!build.commit.empty()) known.update({{"commit", build.commit}, {"dirty", build.dirty}});
+  }
+  return all;
+}
+
+PlannedData data_of(const Specification& specification, const Registry& registry) {
+  const StoredTables tables(specification, registry);
+  return {
+      "",
+      resolve_dataset(tables.table("dataset"), tables.plugin_table(Kind::dataset), tables.resolver)
+          .spec,
+      split_from_params(tables.params.at("split"), tables.place, tables.resolver)};
+}
+
+RunSpec model_of(const Specification& specification, const Registry& registry) {
+  StoredTables tables(specification, registry);
+  return without_sampler(tables, specification);
+}
+
+RunSpec run_of(const Specification& specification, const Registry& registry) {
+  StoredTables tables(specification, registry);
+  RunSpec run = without_sampler(tables, specification);
+  if (!tables.params.at("sampler").empty())
+    run.sampler = tables.plugin_table(Kind::sampler).configured();
+  return run;
+}
+
+std::vector<std::filesystem::path> data_files(const DatasetSpec& dataset) {
+  std::vector files{dataset.path, dataset.train, dataset.validation, dataset.test};
+  std::erase(files, "");
+  return files;
+}
+
+std::string data_stamp(const DatasetSpec& dataset) {
+  Digest digest;
+  digest.add(fingerprint(dataset.reader, [](const Plugin& plugin) { return plugin.build.digest; }));
+  for (const std::filesystem::path& path : data_files(dataset)) {
+    struct stat file {};
+    stat(path.c_str(), &file);
+    // Unlike the time of modification, that of the last change cannot be set back.
+    digest.add(path.native())
+        .add_values(
+            std::array<int64_t, 3>{file.st_size, file.st_ctim.tv_sec, file.st_ctim.tv_nsec});
+  }
+  return digest.hex();
+}
+
+}  // namespace antipode::host
