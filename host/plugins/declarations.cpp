@@ -72,6 +72,7 @@ void check_abilities(const antipode_plugin& plugin) {
     require_declared(offers<antipode_records>(plugin, ANTIPODE_PARSE) !=
                          offers<antipode_records>(plugin, ANTIPODE_GENERATE),
                      "a data set needs one of " ANTIPODE_PARSE " and " ANTIPODE_GENERATE);
+    offers<antipode_select>(plugin, ANTIPODE_SELECT);
   } else if (plugin.kind == ANTIPODE_KIND_SAMPLER) {
     require_declared(offers<antipode_draw>(plugin, ANTIPODE_DRAW),
                      "a sampler needs " ANTIPODE_DRAW);

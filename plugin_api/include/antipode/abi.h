@@ -214,6 +214,38 @@ typedef struct antipode_records {
                          const antipode_record_sink* sink);
 } antipode_records;
 
+/* What the host goes by. Where it is unclear which column that is, the plugin refuses the file. */
+enum {
+  ANTIPODE_USES_RATINGS = 1, /* each record needs one */
+  ANTIPODE_USES_LABELS = 2,  /* ratings of 0 and 1, if the file has such */
+  ANTIPODE_USES_TIMES = 4    /* if the file has any */
+};
+
+typedef struct antipode_condition {
+  const char* column;
+  const char* value;
+} antipode_condition;
+
+typedef struct antipode_selection {
+  uint32_t size;
+  uint32_t uses;
+  /* A row is kept if, in each column that is named here, it has one of the values given for it. */
+  const antipode_condition* where;
+  uint32_t where_count;
+  uint32_t drop_anonymous; /* whether a row with no user is left out, or else an error */
+  /* The plugin adds the rows that it left out for each reason. */
+  uint64_t unmatched;
+  uint64_t anonymous;
+} antipode_selection;
+
+/* Optional beside PARSE, for rows that have columns. The host then calls this `read` instead. */
+#define ANTIPODE_SELECT "antipode.select"
+typedef struct antipode_select {
+  uint32_t size;
+  antipode_error (*read)(void* instance, const char* name, const antipode_reader* bytes,
+                         const antipode_record_sink* sink, antipode_selection* selection);
+} antipode_select;
+
 /* ---- Samplers ------------------------------------------------------------------------------ */
 
 /* The forms of negatives. For all but the first, a sampler lists in `needs` the model's ability

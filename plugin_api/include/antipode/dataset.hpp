@@ -2,6 +2,8 @@
 //
 //   void parse(const std::string& name, const Reader& bytes, const RecordSink& sink);
 //   void generate(const RecordSink& sink);
+//
+// A `parse` that takes a `Selection&` last offers the keys `where` and `drop_anonymous`.
 #pragma once
 
 #include <limits>
@@ -14,6 +16,7 @@
 namespace antipode {
 
 using Record = antipode_record;
+using Selection = antipode_selection;
 
 // A rating or time that the data does not have.
 inline constexpr double absent = std::numeric_limits<double>::quiet_NaN();
@@ -45,21 +48,37 @@ class RecordSink {
 
 template <class T>
 const antipode_plugin* describe_dataset() {
+  constexpr bool selects = requires(T & plugin, Reader bytes, RecordSink sink, Selection all) {
+    plugin.parse("", bytes, sink, all);
+  };
   constexpr bool parses = requires { &T::parse; };
   static constexpr antipode_records table{
       sizeof table,
       [](void* instance, [[maybe_unused]] const char* name,
          [[maybe_unused]] const antipode_reader* bytes, const antipode_record_sink* sink) {
         return guarded([&] {
-          if constexpr (parses) {
+          if constexpr (selects) {
+            Selection all{sizeof all, 0, nullptr, 0, 0, 0, 0};
+            detail::self<T>(instance).parse(name, Reader(*bytes), RecordSink(*sink), all);
+          } else if constexpr (parses) {
             detail::self<T>(instance).parse(name, Reader(*bytes), RecordSink(*sink));
           } else {
             detail::self<T>(instance).generate(RecordSink(*sink));
           }
         });
       }};
-  return detail::describe<T>(ANTIPODE_KIND_DATASET,
-                             {{parses ? ANTIPODE_PARSE : ANTIPODE_GENERATE, &table}});
+  detail::Abilities abilities{{parses ? ANTIPODE_PARSE : ANTIPODE_GENERATE, &table}};
+  if constexpr (selects) {
+    static constexpr antipode_select select{
+        sizeof select, [](void* instance, const char* name, const antipode_reader* bytes,
+                          const antipode_record_sink* sink, Selection* selection) {
+          return guarded([&] {
+            detail::self<T>(instance).parse(name, Reader(*bytes), RecordSink(*sink), *selection);
+          });
+        }};
+    abilities.push_back({ANTIPODE_SELECT, &select});
+  }
+  return detail::describe<T>(ANTIPODE_KIND_DATASET, std::move(abilities));
 }
 
 }  // namespace antipode
