@@ -4,8 +4,12 @@
 #include <fmt/format.h>
 #include <openssl/sha.h>
 
+#include <algorithm>
 #include <array>
+#include <chrono>
 #include <memory>
+#include <optional>
+#include <thread>
 
 #include "antipode/error.hpp"
 #include "host/data/limits.hpp"
@@ -36,6 +40,27 @@ int on_progress(void* context, curl_off_t total, curl_off_t done, curl_off_t /*u
   return go_on ? 0 : 1;
 }
 
+// How long to wait before another try, or nothing if the server's answer is final.
+std::optional<std::chrono::milliseconds> retry_delay(CURL* curl, unsigned tries) {
+  using namespace std::chrono_literals;
+  constexpr unsigned most_tries = 4;
+  long code = 0;
+  curl_off_t asked = 0;
+  curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &code);
+  curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &asked);
+  if (tries == most_tries || (code != 429 && code / 100 != 5)) return std::nullopt;
+  if (asked > 0) return std::min<std::chrono::seconds>(std::chrono::seconds(asked), 60s);
+  return 250ms * (1U << tries);
+}
+
+void wait_to_retry(std::chrono::milliseconds delay, const Transfer& transfer) {
+  const auto end = std::chrono::steady_clock::now() + delay;
+  while (std::chrono::steady_clock::now() < end) {
+    if (!transfer.runtime.progress(transfer.activity, 0, 0)) throw Cancelled();
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+}
+
 }  // namespace
 
 std::string download(const std::string& url, std::string_view activity, const Runtime& runtime) {
@@ -64,7 +89,15 @@ std::string download(const std::string& url, std::string_view activity, const Ru
   set(CURLOPT_XFERINFOFUNCTION, on_progress);
   set(CURLOPT_XFERINFODATA, &transfer);
 
-  const CURLcode status = curl_easy_perform(curl.get());
+  CURLcode status = curl_easy_perform(curl.get());
+  for (unsigned tries = 1; status == CURLE_HTTP_RETURNED_ERROR; ++tries) {
+    const auto delay = retry_delay(curl.get(), tries);
+    if (!delay) break;
+    runtime.log(fmt::format("{}. Trying again in {} s", cause.data(), delay->count() / 1000.0));
+    wait_to_retry(*delay, transfer);
+    transfer.body.clear();
+    status = curl_easy_perform(curl.get());
+  }
   if (status == CURLE_ABORTED_BY_CALLBACK) throw Cancelled();
   if (status == CURLE_WRITE_ERROR || status == CURLE_FILESIZE_EXCEEDED) {
     throw DownloadError(

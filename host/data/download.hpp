@@ -14,8 +14,8 @@ class DownloadError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// The whole body at `url`, after redirects. Reports progress as `activity`. Throws DownloadError
-// or Cancelled.
+// The whole body at `url`, after redirects. A server that is busy or faulty (429 or 5xx) is asked
+// up to four times. Reports progress as `activity`. Throws DownloadError or Cancelled.
 std::string download(const std::string& url, std::string_view activity, const Runtime& runtime);
 
 std::string sha256_hex(std::string_view bytes);
