@@ -1,5 +1,9 @@
 // Feeds the plugin that it is linked with. The input is a line that picks the settings, a byte for
-// each parameter, and then the file.
+// each parameter and one for the selection of rows, and then the file.
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdlib>
@@ -30,6 +34,39 @@ antipode_value picked_value(const antipode_parameter& parameter, unsigned byte) 
   return value;
 }
 
+// Checksums would stop any change to a zip at the door, so a file may instead be a run of members,
+// each after a line "@@NAME".
+std::string zipped(std::string_view members) {
+  std::string zip(64 * members.size() + 1024, '\0');
+  size_t used = 0;
+  archive* writer = archive_write_new();
+  archive_write_set_format_zip(writer);
+  archive_write_zip_set_compression_store(writer);
+  archive_write_set_bytes_in_last_block(writer, 1);
+  archive_write_open_memory(writer, zip.data(), zip.size(), &used);
+  while (!members.empty()) {
+    const std::string_view member = members.substr(2, members.find("@@", 2) - 2);
+    members.remove_prefix(2 + member.size());
+    const std::string name(member.substr(0, member.find('\n')));
+    const std::string_view content = member.substr(std::min(member.size(), name.size() + 1));
+    archive_entry* entry = archive_entry_new();
+    archive_entry_set_pathname(entry, (name + ".npy").c_str());
+    archive_entry_set_mode(entry, AE_IFREG | 0644);
+    archive_entry_set_size(entry, static_cast<la_int64_t>(content.size()));
+    archive_write_header(writer, entry);
+    archive_write_data(writer, content.data(), content.size());
+    archive_entry_free(entry);
+  }
+  archive_write_free(writer);
+  return zip.substr(0, used);
+}
+
+antipode_selection picked_selection(unsigned byte) {
+  static constexpr std::array<antipode_condition, 3> where{
+      {{"3", "1"}, {"rating", "4"}, {"3", "true"}}};
+  return {sizeof(antipode_selection), byte % 8, where.data(), byte / 64, byte / 8 % 2, 0, 0};
+}
+
 antipode_error read_bytes(void* context, void* bytes, uint64_t capacity, uint64_t* length) {
   auto& rest = *static_cast<std::string_view*>(context);
   *length = rest.copy(static_cast<char*>(bytes), capacity);
@@ -54,12 +91,16 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   std::string_view file(reinterpret_cast<const char*>(data), size);
   const std::string_view picks = file.substr(0, file.find('\n'));
   file.remove_prefix(std::min(size, picks.size() + 1));
+  const std::string zip = file.starts_with("@@") ? zipped(file) : "";
+  if (!zip.empty()) file = zip;
+  const auto pick = [&](size_t n) {
+    return static_cast<unsigned char>(n < picks.size() ? picks[n] : '0');
+  };
 
   const antipode_plugin& plugin = *antipode_plugin_entry();
   std::vector<antipode_value> values;
   for (size_t n = 0; plugin.parameters[n] != nullptr; ++n) {
-    const auto byte = static_cast<unsigned char>(n < picks.size() ? picks[n] : '0');
-    values.push_back(picked_value(*plugin.parameters[n], byte));
+    values.push_back(picked_value(*plugin.parameters[n], pick(n)));
   }
   antipode_host host{};
   host.size = sizeof host;
@@ -76,7 +117,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const antipode_record_sink sink{&ids, take_records};
   const auto* parser = static_cast<const antipode_records*>(
       antipode::find_ability(plugin.abilities, ANTIPODE_PARSE)->table);
-  const antipode_error error = parser->read(instance, "file", &reader, &sink);
+  const antipode_ability* select = antipode::find_ability(plugin.abilities, ANTIPODE_SELECT);
+  antipode_selection selection = picked_selection(pick(values.size()));
+  const antipode_error error = select == nullptr
+                                   ? parser->read(instance, "file", &reader, &sink)
+                                   : static_cast<const antipode_select*>(select->table)
+                                         ->read(instance, "file", &reader, &sink, &selection);
   // A refusal with no file and line is an exception that the parser did not mean to throw.
   if (error != nullptr && !std::string_view(error).starts_with("file:")) std::abort();
   plugin.destroy(instance);

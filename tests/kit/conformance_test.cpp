@@ -22,6 +22,7 @@ std::vector<std::string> failures(const std::filesystem::path& library,
   sandbox.write("jsonl", "{\"user_id\": \"u\", \"item_id\": \"a\"}\n");
   sandbox.write("matrix_market",
                 "%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 1\n2 2\n");
+  std::filesystem::copy_file(source_path("tests/data/npz/csr.npz"), sandbox.path("npz"));
   options.insert(options.begin(), {"check", library});
   const Finished checked = sandbox.antipode(options);
   std::vector<std::string> failed;

@@ -3,12 +3,60 @@
 #include <set>
 
 #include "antipode/dataset.hpp"
+#include "plugins/datasets/adjacency/id_shapes.hpp"
 #include "plugins/datasets/text/columns.hpp"
+#include "plugins/datasets/text/dense_matrix.hpp"
 #include "plugins/datasets/text/lines.hpp"
 #include "plugins/datasets/text/words.hpp"
 
 namespace antipode {
 namespace {
+
+constexpr std::string_view list_marks = "[,;]\"";
+
+bool is_header(const Words& words) {
+  if (words.empty()) return false;
+  const size_t colon = words[0].find(':');
+  const std::string_view second = words.size() > 1                  ? words[1]
+                                  : colon == std::string_view::npos ? ""
+                                                                    : words[0].substr(colon + 1);
+  return !has_digit(words[0]) && is_usual_name(user_role, words[0]) &&
+         lower_case(second).starts_with("item") &&
+         (colon == std::string_view::npos || !has_digit(second));
+}
+
+// Splits the line. Returns whether it is a list.
+bool split_list(std::string_view line, Words& words) {
+  split_words(line, words, list_marks);
+  return !words.empty() && !is_comment(line) && !is_header(words);
+}
+
+// Whether a colon ends the user, as in 1:7 8. It does not where all users start alike, as in
+// user:1 and user:2.
+bool has_colon_layout(const std::vector<Words>& lists) {
+  std::set<std::string_view> starts;
+  size_t colons = 0;
+  for (const Words& words : lists) {
+    const size_t colon = words[0].find(':');
+    if (colon == std::string_view::npos && (words.size() == 1 || !words[1].starts_with(':')))
+      continue;
+    ++colons;
+    starts.insert(words[0].substr(0, colon));
+  }
+  return 2 * colons > lists.size() &&
+         (starts.size() > 1 || has_digit(*starts.begin()) || lists.size() == 1);
+}
+
+void cut_at_colon(Words& words) {
+  if (const size_t colon = words[0].find(':'); colon != std::string_view::npos) {
+    if (colon == 0) return;
+    if (colon + 1 < words[0].size()) words.insert(words.begin() + 1, words[0].substr(colon + 1));
+    words[0] = words[0].substr(0, colon);
+  } else if (words.size() > 1 && words[1].starts_with(':')) {
+    words[1].remove_prefix(1);
+    if (words[1].empty()) words.erase(words.begin() + 1);
+  }
+}
 
 bool starts_with_count(const Words& words) {
   return words.front() == std::to_string(words.size() - 1);
@@ -85,15 +133,22 @@ class AdjacencyDataset {
   void parse(const std::string& name, const Reader& bytes, const RecordSink& sink) const {
     Lines lines(name, bytes, host_, skip_);
     lines.require_plain_rows();
+    const bool colons = check_sample(lines);
+    IdShapes shapes;
     Doubts doubts;
     Words words;
     uint64_t lists = 0;
     while (const auto line = lines.next()) {
-      split_words(*line, words, "[,;]\"");
-      if (words.empty() || is_comment(*line) || is_header(words)) {
+      if (!split_list(*line, words)) {
         lines.tally("comments, headers and rows of bare separators");
         continue;
       }
+      if (colons) {
+        cut_at_colon(words);
+      } else if (words[0].size() > 1 && words[0].ends_with(':')) {
+        words[0].remove_suffix(1);
+      }
+      shapes.see(words, lines);
       if (first_ == "auto") doubts.see(words, lines.number());
       const std::string user = user_of(words, lists++, lines);
       if (words.size() == 1) lines.tally("users with no item");
@@ -101,22 +156,25 @@ class AdjacencyDataset {
         sink.add(make_record(user, item));
       }
     }
+    shapes.raise(lines);
     doubts.raise(lines);
   }
 
  private:
-  static bool is_header(const Words& words) {
-    return words.size() > 1 && !has_digit(words[0]) && is_usual_name(user_role, words[0]) &&
-           lower_case(words[1]).starts_with("item");
+  // Returns whether a colon ends each user.
+  static bool check_sample(Lines& lines) {
+    std::vector<Words> lists;
+    for (const Lines::Line& line : lines.sample()) {
+      if (Words words; split_list(line.text, words)) lists.push_back(std::move(words));
+    }
+    refuse_dense_matrix(lists, lines);
+    return has_colon_layout(lists);
   }
 
   // With counts, users are numbered from 0 in the file's order.
   std::string user_of(const Words& words, uint64_t list, const Lines& lines) const {
-    std::string_view first = words.front();
-    if (first_ != "count") {
-      if (first.ends_with(':')) first.remove_suffix(1);
-      return std::string(first);
-    }
+    const std::string_view first = words.front();
+    if (first_ != "count") return std::string(first);
     if (!starts_with_count(words)) {
       lines.fail(fmt::format(R"(first = "count", but {} is followed by {} items)", shown(first),
                              words.size() - 1));

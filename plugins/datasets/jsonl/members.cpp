@@ -33,7 +33,7 @@ class MemberCollector final : public nlohmann::json_sax<nlohmann::json> {
   bool number_float(double /*value*/, const std::string& text) override {
     return take(Type::number, text);
   }
-  bool boolean(bool /*value*/) override { return true; }
+  bool boolean(bool value) override { return take(Type::boolean, value ? "true" : "false"); }
   bool binary(binary_t& /*value*/) override { return true; }
   bool start_object(size_t /*size*/) override { return descend(1); }
   bool end_object() override { return descend(-1); }
@@ -74,6 +74,11 @@ class MemberCollector final : public nlohmann::json_sax<nlohmann::json> {
 };
 
 }  // namespace
+
+std::string_view Members::text_of(std::string_view key) const {
+  const auto member = std::ranges::find(keys, key);
+  return member == keys.end() ? std::string_view() : trimmed(values[member - keys.begin()].text);
+}
 
 void Members::parse(std::string_view line, const Lines& lines) {
   line = trimmed(line);

@@ -4,6 +4,7 @@
 
 #include "plugins/datasets/table/fields.hpp"
 #include "plugins/datasets/table/lookalikes.hpp"
+#include "plugins/datasets/table/unnamed_columns.hpp"
 
 namespace antipode {
 namespace {
@@ -70,34 +71,22 @@ void check_lines_above(const Sample& sample, size_t first, const Layout& layout,
   }
 }
 
-// With no names to go by: user, item, rating and time, as far as the cells agree.
-void guess_rating_and_time(const Sample& sample, size_t first, const TableSettings& settings,
-                           const ValueReader& values, Layout& layout) {
-  auto& columns = layout.columns;
-  const auto offer = [&](Role role, size_t column, auto fits) {
-    if (columns[role] || settings.columns.is_set(role) ||
-        std::ranges::find(columns, column) != columns.end()) {
-      return;
+void find_where_columns(const RowFilter& filter, Layout& layout, const Lines& lines) {
+  for (const std::string& setting : filter.columns()) {
+    std::vector<size_t> found = named_columns(setting, layout.header);
+    if (const auto position = column_position(setting)) found = {*position};
+    if (found.size() != 1 || found.front() >= layout.most_width) {
+      lines.fail(fmt::format("`where` names {}, which is not one of the {} columns. {}",
+                             shown(setting), layout.most_width,
+                             layout.header.empty()
+                                 ? R"(There is no header, so give a position such as "3")"
+                                 : "The header has " + listed(layout.header)));
     }
-    // One wrong cell must be reported, not hide its whole column.
-    ptrdiff_t votes = 0;
-    for (const std::string_view cell : sample.cells(first, column)) {
-      if (!is_missing(cell)) votes += fits(cell) ? 1 : -1;
-    }
-    if (votes > 0) columns[role] = column;
-  };
-  constexpr double earliest_epoch_time = 1e8;  // in 1973
-  for (size_t column = 0; column < layout.most_width; ++column) {
-    offer(time_role, column, [&](std::string_view cell) {
-      return values.is_date(cell) || plain_number(cell).value_or(0) >= earliest_epoch_time;
-    });
+    layout.where_columns.push_back(found.front());
   }
-  if (std::max(*columns[user_role], *columns[item_role]) > 1) return;
-  offer(rating_role, 2, is_number);
-  offer(columns[time_role] == 2 ? rating_role : time_role, 3, is_number);
 }
 
-void find_columns(const TableSettings& settings, Layout& layout, const Lines& lines) {
+void find_columns(const TableSettings& settings, bool labels, Layout& layout, const Lines& lines) {
   auto& columns = layout.columns;
   for (const Role role : roles) {
     columns[role] = settings.columns.position(role);
@@ -110,7 +99,7 @@ void find_columns(const TableSettings& settings, Layout& layout, const Lines& li
       lines.fail(fmt::format(R"(`{}` is a name, but header = "no". Give a position such as "2")",
                              role_names[role]));
     }
-    columns[role] = settings.columns.find(role, layout.header, lines);
+    columns[role] = settings.columns.find(role, layout.header, labels, lines);
   }
   for (const Role role : {user_role, item_role}) {
     if (columns[role]) continue;
@@ -133,21 +122,23 @@ void find_columns(const TableSettings& settings, Layout& layout, const Lines& li
 }  // namespace
 
 Layout find_layout(const Sample& sample, const TableSettings& settings, const ValueReader& values,
-                   Lines& lines) {
+                   const RowFilter& filter, Lines& lines) {
   const auto filled = std::ranges::find_if(
       sample.rows, [&](const SampleRow& row) { return fills_table(row, sample.usual_width); });
   const size_t first = sample.header.value_or(filled - sample.rows.begin());
   if (first == sample.rows.size()) lines.fail("no row has both a user and an item");
   const SampleRow& top = sample.rows[first];
   lines.point_at(top.line);
+  if (!sample.header && filter.uses_values()) check_not_dense(sample, lines);
 
   Layout layout{sample.separator, top.line, {}, filled_width(top.cells), top.cells.size(), {}};
   if (is_header(sample, first, settings, values, lines)) layout.header = top.cells;
-  find_columns(settings, layout, lines);
+  find_columns(settings, filter.uses_values(), layout, lines);
+  find_where_columns(filter, layout, lines);
   const size_t first_data = layout.header.empty() ? first : first + 1;
   if (layout.header.empty()) {
     if (!settings.columns.is_set(item_role)) check_default_order(sample, first, values, lines);
-    guess_rating_and_time(sample, first, settings, values, layout);
+    guess_rating_and_time(sample, first, settings, values, filter, layout, lines);
   }
   for (const Role role : {user_role, item_role}) {
     const size_t column = *layout.columns[role];

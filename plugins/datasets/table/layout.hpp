@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "plugins/datasets/table/sample.hpp"
+#include "plugins/datasets/text/row_filter.hpp"
 #include "plugins/datasets/text/values.hpp"
 
 namespace antipode {
@@ -20,10 +22,15 @@ struct Layout {
   size_t most_width = 0;
   std::array<std::optional<size_t>, roles.size()> columns;  // the user's and item's are there
   std::array<bool, 2> float_ids{};                          // whether they are written as 12.0
+  std::vector<size_t> where_columns = {};                   // beside RowFilter::columns
+
+  bool reads(size_t column) const {
+    return std::ranges::count(columns, column) + std::ranges::count(where_columns, column) > 0;
+  }
 };
 
 // Fails, naming the setting that settles it, where the sample leaves a doubt. It has a row.
 Layout find_layout(const Sample& sample, const TableSettings& settings, const ValueReader& values,
-                   Lines& lines);
+                   const RowFilter& filter, Lines& lines);
 
 }  // namespace antipode

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
+#include "plugins/datasets/text/dense_matrix.hpp"
+
 namespace antipode {
 namespace {
 
@@ -42,8 +46,22 @@ void check_default_order(const Sample& sample, size_t first, const ValueReader& 
   if (sample.usual_width > roles.size() &&
       !sample.all_cells(first, roles.size(),
                         [](std::string_view cell) { return !is_number(cell); })) {
+    const Words users = sample.cells(first, 0);
+    if (users.size() > 1 && std::set(users.begin(), users.end()).size() == users.size()) {
+      lines.fail(
+          R"(there are many numbers on each line, and no line repeats another's first. If each lists one user's items, set plugin = "adjacency"; else give the table a header)");
+    }
     refuse("there are more numbers than a user, an item, a rating and a time");
   }
+}
+
+void check_not_dense(const Sample& sample, const Lines& lines) {
+  std::vector<Words> rows;
+  for (const SampleRow& row : sample.rows) {
+    if (row.comment || row.cells.size() != sample.usual_width) continue;
+    rows.emplace_back(row.cells.begin(), row.cells.end());
+  }
+  refuse_dense_matrix(rows, lines);
 }
 
 void check_single_items(const Words& cells, const Lines& lines) {

@@ -12,6 +12,9 @@ namespace antipode {
 void check_default_order(const Sample& sample, size_t first, const ValueReader& values,
                          const Lines& lines);
 
+// That the table is no users x items matrix.
+void check_not_dense(const Sample& sample, const Lines& lines);
+
 // That the cells are not lists of items.
 void check_single_items(const Words& cells, const Lines& lines);
 

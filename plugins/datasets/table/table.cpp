@@ -30,14 +30,17 @@ class TableDataset {
                   setup.boolean("quotes"), setup.boolean("exact_ids"), ColumnSettings(setup)},
         values_(setup) {}
 
-  void parse(const std::string& name, const Reader& bytes, const RecordSink& sink) const {
+  void parse(const std::string& name, const Reader& bytes, const RecordSink& sink,
+             Selection& selection) {
     Lines lines(name, bytes, host_, skip_);
     lines.require_plain_rows();
     const Sample sample = take_sample(lines, settings_);
     if (sample.rows.empty()) return;
-    const Layout layout = find_layout(sample, settings_, values_, lines);
+    RowFilter filter(selection);
+    const Layout layout = find_layout(sample, settings_, values_, filter, lines);
+    check_against_earlier_files(layout, lines);
     note_choices(layout, lines);
-    TableReader(layout, settings_, values_, lines).read(sink);
+    TableReader(layout, settings_, values_, filter, lines).read(sink);
   }
 
  private:
@@ -54,6 +57,17 @@ class TableDataset {
     return setting == "yes" ? HeaderRule::yes : HeaderRule::no;
   }
 
+  // A file that was cut into parts has its header in the first alone.
+  void check_against_earlier_files(const Layout& layout, const Lines& lines) {
+    if (!layout.header.empty()) {
+      named_columns_ = layout.columns;
+    } else if (named_columns_ && *named_columns_ != layout.columns) {
+      lines.fail(
+          "this file has no header, and its columns would not be read as an earlier file's header "
+          "names them. Give each file the header");
+    }
+  }
+
   // Says what was taken for what, where the table has more columns than that.
   static void note_choices(const Layout& layout, const Lines& lines) {
     std::string choices;
@@ -65,7 +79,8 @@ class TableDataset {
                              layout.header.empty() ? fmt::format("column {}", *column + 1)
                                                    : shown(layout.header[*column]));
     }
-    if (used < layout.least_width) lines.note(choices + "; the other columns are not read");
+    if (used + layout.where_columns.size() < layout.least_width)
+      lines.note(choices + "; the other columns are not read");
     for (const Role role : {user_role, item_role}) {
       if (!layout.float_ids[role]) continue;
       lines.note(fmt::format("{} ids such as 12.0 are read as 12", role_names[role]));
@@ -76,6 +91,7 @@ class TableDataset {
   uint64_t skip_;
   TableSettings settings_;
   ValueReader values_;
+  std::optional<decltype(Layout::columns)> named_columns_;
 };
 
 }  // namespace antipode

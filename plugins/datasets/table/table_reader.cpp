@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <utility>
 
 #include "plugins/datasets/table/fields.hpp"
@@ -23,12 +24,28 @@ bool is_among(std::string_view id, std::initializer_list<std::string_view> words
   return !is_digit(id.front()) && std::ranges::find(words, id) != words.end();
 }
 
+std::string_view field_at(const Words& fields, size_t column) {
+  return column < fields.size() ? fields[column] : std::string_view();
+}
+
 }  // namespace
 
 TableReader::TableReader(Layout layout, const TableSettings& settings, ValueReader values,
-                         Lines& lines)
-    : layout_(std::move(layout)), settings_(settings), values_(std::move(values)), lines_(lines) {
+                         RowFilter& filter, Lines& lines)
+    : layout_(std::move(layout)),
+      settings_(settings),
+      values_(std::move(values)),
+      filter_(filter),
+      lines_(lines) {
   if (layout_.separator == ";") values_.distrust_points();
+  const Lacking lacking(settings.columns, filter, layout_.columns[rating_role].has_value(),
+                        layout_.columns[time_role].has_value());
+  for (size_t column = 0; column < layout_.most_width; ++column) {
+    const bool named = !layout_.header.empty() && !layout_.header[column].empty();
+    UnreadColumn unread(named ? layout_.header[column] : std::to_string(column + 1), lacking);
+    if (!layout_.reads(column) && unread.watching())
+      unread_.emplace_back(column, std::move(unread));
+  }
 }
 
 void TableReader::read(const RecordSink& sink) {
@@ -40,9 +57,11 @@ void TableReader::read(const RecordSink& sink) {
       add_row(splitter.split_row(*line, lines_), sink);
     }
   }
+  filter_.note_unseen_values(lines_);
+  lines_.point_at(layout_.first_line);
+  for (const auto& [column, unread] : unread_) unread.check(lines_);
   constexpr uint64_t rows_that_tell = 20;
   if (!suspect_.empty() && rows_ > rows_that_tell) {
-    lines_.point_at(layout_.first_line);
     lines_.fail(fmt::format(
         R"({} occur on no other line, so they may be a header. Set header = "yes" or "no")",
         listed(suspect_)));
@@ -53,30 +72,53 @@ void TableReader::add_row(const Words& fields, const RecordSink& sink) {
   const size_t filled = filled_width(fields);
   if (filled == 0) return lines_.tally("rows of bare separators");
   if (fields.size() < layout_.least_width || filled > layout_.most_width) refuse_width(fields);
-  const std::string_view user = id(fields, user_role);
-  const std::string_view item = id(fields, item_role);
+  const std::string_view user = cell(fields, user_role);
+  const std::string_view item = cell(fields, item_role);
   if (layout_.header.empty()) {
     if (settings_.header == HeaderRule::detect) watch_for_header(user, item);
   } else if (user == layout_.header[*layout_.columns[user_role]] && !all_digits(user) &&
              item == layout_.header[*layout_.columns[item_role]]) {
     return lines_.tally("repeats of the header");
   }
+  if (!filter_.matches([&](size_t n) { return field_at(fields, layout_.where_columns[n]); }) ||
+      filter_.drops_as_anonymous(user)) {
+    return;
+  }
+  for (auto& [column, unread] : unread_) {
+    if (unread.watching()) unread.see(field_at(fields, column));
+  }
+  const std::string_view user_id = id(user, user_role);
+  const std::string_view item_id = id(item, item_role);
   const std::string_view rating = cell(fields, rating_role);
   const std::string_view time = cell(fields, time_role);
-  sink.add(make_record(user, item, rating.empty() ? absent : values_.rating(rating, lines_),
-                       time.empty() ? absent : values_.time(time, lines_)));
+  const Record record =
+      make_record(user_id, item_id, rating.empty() ? absent : values_.rating(rating, lines_),
+                  time.empty() ? absent : values_.time(time, lines_));
+  if (std::isnan(record.rating) && filter_.uses(ANTIPODE_USES_RATINGS)) {
+    refuse_unrated(layout_.columns[rating_role].has_value(), lines_);
+  }
+  sink.add(record);
 }
 
 std::string_view TableReader::cell(const Words& fields, Role role) const {
-  const size_t column = layout_.columns[role].value_or(fields.size());
-  return column < fields.size() ? fields[column] : std::string_view();
+  return field_at(fields, layout_.columns[role].value_or(fields.size()));
 }
 
-std::string_view TableReader::id(const Words& fields, Role role) {
-  const std::string_view text = cell(fields, role);
+std::string_view TableReader::id(std::string_view text, Role role) {
+  if (all_digits(text)) return text;
   if (text.empty()) {
-    lines_.fail(fmt::format("the row has no {} in column {}. Fill it in or remove the row",
-                            role_names[role], *layout_.columns[role] + 1));
+    lines_.fail(fmt::format("the row has no {} in column {}. {}", role_names[role],
+                            *layout_.columns[role] + 1,
+                            role == user_role ? anonymous_advice : "Fill it in or remove the row"));
+  }
+  const bool missing = is_among(text, {"NA", "NaN", "nan", "NULL", "\\N"});
+  if (role == user_role && missing && !settings_.exact_ids) {
+    lines_.fail(
+        fmt::format("the user {} stands for a missing value. {}", shown(text), anonymous_advice));
+  }
+  if (role == user_role && !is_digit(text.front()) && is_missing(text)) {
+    lines_.tally(
+        "warning: rows whose user, such as NA or null, is taken as a real id (see drop_anonymous)");
   }
   if (settings_.exact_ids) return text;
   const auto refuse = [&](std::string_view fault) {
@@ -88,9 +130,7 @@ std::string_view TableReader::id(const Words& fields, Role role) {
       (layout_.separator.front() == ';' && has_thousands_marks(text, '.'))) {
     refuse("was formatted as a number by a spreadsheet. Export the column as text");
   }
-  if (is_among(text, {"NA", "NaN", "nan", "NULL", "\\N"})) {
-    refuse("stands for a missing value. Remove the row");
-  }
+  if (missing) refuse("stands for a missing value. Remove the row");
   if (role == user_role && is_among(text, {"Total", "TOTAL", "Grand Total"})) {
     refuse("marks a row of sums. Remove the row");
   }

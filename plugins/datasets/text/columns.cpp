@@ -26,6 +26,8 @@ constexpr std::array<NameGroups, roles.size()> usual_names{
     NameGroups{" timestamp unixreviewtime unixtime ", " datetime eventtime createdat ts ",
                " date reviewdate ", " time "}};
 
+constexpr std::string_view label_names = " label labels click clicked isclick liked ";
+
 // "User_ID:token" and "Rating (1-5)" become "userid" and "rating".
 std::string bare_name(std::string_view name) {
   std::string bare = lower_case(name.substr(0, name.find_first_of(":([", 1)));
@@ -54,6 +56,22 @@ bool is_usual_name(Role role, std::string_view name) {
                              [&](std::string_view group) { return in_group(group, name); });
 }
 
+bool is_label_name(std::string_view name) { return in_group(label_names, name); }
+
+std::optional<size_t> column_position(std::string_view setting) {
+  size_t number = 0;
+  if (all_digits(setting)) std::from_chars(setting.begin(), setting.end(), number);
+  if (number == 0) return std::nullopt;
+  return number - 1;
+}
+
+std::vector<size_t> named_columns(const std::string& setting, Names names) {
+  auto exact = columns_where(names, [&](const std::string& name) { return name == setting; });
+  const std::string bare = bare_name(setting);
+  if (!exact.empty() || bare.empty()) return exact;
+  return columns_where(names, [&](const std::string& name) { return bare_name(name) == bare; });
+}
+
 std::string listed(Names names) {
   constexpr size_t most = 20;
   std::string list;
@@ -68,7 +86,7 @@ std::vector<Parameter> ColumnSettings::parameters() {
       Parameter::text("user", "", R"(Where user ids are: a name or, in a table, "1", "2", ...)"),
       Parameter::text("item", "", "Where item ids are"),
       Parameter::text("rating", "", R"(Where ratings are, or "none")"),
-      Parameter::text("time", "", R"(Where times are, or "none")")};
+      Parameter::text("time", "", R"(Where times are, "row" for the rows' order, or "none")")};
 }
 
 ColumnSettings::ColumnSettings(const Setup& setup) {
@@ -80,36 +98,27 @@ ColumnSettings::ColumnSettings(const Setup& setup) {
   }
 }
 
-std::optional<size_t> ColumnSettings::position(Role role) const {
-  const std::string_view setting = settings_[role];
-  size_t number = 0;
-  if (all_digits(setting)) std::from_chars(setting.begin(), setting.end(), number);
-  if (number == 0) return std::nullopt;
-  return number - 1;
+bool ColumnSettings::is_unread(Role role) const {
+  // The host numbers the rows.
+  return (role >= rating_role && settings_[role] == "none") ||
+         (role == time_role && settings_[role] == "row");
 }
 
 bool ColumnSettings::is_named(Role role) const {
-  return is_set(role) && !position(role) && (role < rating_role || settings_[role] != "none");
-}
-
-std::vector<size_t> ColumnSettings::named_columns(Role role, Names names) const {
-  const std::string& setting = settings_[role];
-  auto exact = columns_where(names, [&](const std::string& name) { return name == setting; });
-  const std::string bare = bare_name(setting);
-  if (!exact.empty() || bare.empty()) return exact;
-  return columns_where(names, [&](const std::string& name) { return bare_name(name) == bare; });
+  return is_set(role) && !position(role) && !is_unread(role);
 }
 
 bool ColumnSettings::recognises(Role role, Names names) const {
-  return (is_named(role) && !named_columns(role, names).empty()) ||
+  return (is_named(role) && !named_columns(settings_[role], names).empty()) ||
          std::ranges::any_of(names, [&](auto& name) { return is_usual_name(role, name); });
 }
 
-std::optional<size_t> ColumnSettings::find(Role role, Names names, const Lines& lines) const {
+std::optional<size_t> ColumnSettings::find(Role role, Names names, bool labels,
+                                           const Lines& lines) const {
   std::vector<size_t> found;
   if (is_set(role)) {
-    if (role >= rating_role && settings_[role] == "none") return std::nullopt;
-    found = named_columns(role, names);
+    if (is_unread(role)) return std::nullopt;
+    found = named_columns(settings_[role], names);
     if (found.empty()) {
       lines.fail(fmt::format("`{}` is {}, but the names here are {}", role_names[role],
                              shown(settings_[role]), listed(names)));
@@ -119,6 +128,7 @@ std::optional<size_t> ColumnSettings::find(Role role, Names names, const Lines& 
     if (!found.empty()) break;
     found = columns_where(names, [&](const std::string& name) { return in_group(group, name); });
   }
+  if (found.empty() && role == rating_role && labels) found = columns_where(names, is_label_name);
   if (found.size() > 1) {
     lines.fail(fmt::format(
         "both {} and {} could be the {}. Set `{}` to one of them, by name or "

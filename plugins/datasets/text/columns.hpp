@@ -22,6 +22,14 @@ using Names = std::span<const std::string>;
 // Whether data sets commonly call that role so, whatever the case and punctuation.
 bool is_usual_name(Role role, std::string_view name);
 
+bool is_label_name(std::string_view name);
+
+// From 0, where the setting is a number.
+std::optional<size_t> column_position(std::string_view setting);
+
+// Those with exactly that name, or else with that name in another case or punctuation.
+std::vector<size_t> named_columns(const std::string& setting, Names names);
+
 // For a message.
 std::string listed(Names names);
 
@@ -32,19 +40,19 @@ class ColumnSettings {
   explicit ColumnSettings(const Setup& setup);
 
   bool is_set(Role role) const { return !settings_[role].empty(); }
-  // From 0, where the setting is a number.
-  std::optional<size_t> position(Role role) const;
+  std::optional<size_t> position(Role role) const { return column_position(settings_[role]); }
   bool is_named(Role role) const;
 
   // Whether one of the names is the role's, by its setting or by custom.
   bool recognises(Role role, Names names) const;
 
-  // The column that the setting names, or else the one with the most usual name. Fails the current
-  // line if two fit equally, or if the setting names none.
-  std::optional<size_t> find(Role role, Names names, const Lines& lines) const;
+  // The column that the setting names, or else the one with the most usual name. With `labels`, a
+  // label may be the rating. Fails the current line if two fit equally, or if the setting names
+  // none.
+  std::optional<size_t> find(Role role, Names names, bool labels, const Lines& lines) const;
 
  private:
-  std::vector<size_t> named_columns(Role role, Names names) const;
+  bool is_unread(Role role) const;
 
   std::array<std::string, roles.size()> settings_;
 };

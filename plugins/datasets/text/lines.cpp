@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "plugins/datasets/text/signatures.hpp"
 #include "plugins/datasets/text/words.hpp"
 
 namespace antipode {
@@ -74,7 +75,8 @@ std::optional<std::string_view> Lines::read_line() {
     if (zero_byte || length > max_line_bytes) {
       point_at(lines_read_ + 1);
       fail(zero_byte
-               ? "it holds a zero byte, so the file is binary or UTF-16. Save it as UTF-8 text"
+               ? "it holds a zero byte, so the file is binary or UTF-16. Save the pairs as UTF-8 "
+                 "text"
                : fmt::format("the line is longer than the limit of {} MiB", max_line_bytes >> 20U));
     }
     // The byte after a CR has to be there too.
@@ -95,6 +97,11 @@ void Lines::refill() {
   const size_t length = bytes_.read_some(buffer_.data() + kept, wanted);
   buffer_.resize(kept + length);
   ended_ = length < wanted;
+  if (lines_read_ > 0) return;
+  if (const auto format = foreign_format(buffer_)) {
+    point_at(1);
+    fail(*format);
+  }
 }
 
 void Lines::fail(std::string_view fault) const {

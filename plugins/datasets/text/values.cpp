@@ -54,8 +54,16 @@ std::optional<std::string> float_as_integer(std::string_view text) {
 }
 
 bool is_missing(std::string_view text) {
-  static constexpr std::array words{"", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "\\n"};
-  return std::ranges::find(words, lower_case(text)) != words.end();
+  static constexpr std::array words{"",    "na",   "n/a",  "#n/a", "nan",
+                                    "nat", "null", "none", "\\n",  "<na>"};
+  return text.size() <= 4 && std::ranges::find(words, lower_case(text)) != words.end();
+}
+
+std::optional<double> truth_value(std::string_view text) {
+  const std::string lower = lower_case(text);
+  if (lower == "true" || lower == "yes") return 1;
+  if (lower == "false" || lower == "no") return 0;
+  return std::nullopt;
 }
 
 bool is_number(std::string_view text) {
@@ -92,9 +100,10 @@ std::optional<double> ValueReader::date(std::string_view text) const {
 
 double ValueReader::rating(std::string_view text, const Lines& lines) const {
   if (const auto value = number(text, lines)) return *value;
+  if (const auto value = truth_value(text)) return *value;
   if (is_missing(text)) return absent;
   lines.fail(fmt::format(
-      R"(the rating {} is no number. Correct it, or set `rating` to another column or to "none")",
+      R"(the rating {} is no number. Correct it, or set `rating` to another column. If words say which rows are pairs, list those in `where` and set `rating` to "none")",
       shown(text)));
 }
 

@@ -20,6 +20,9 @@ std::optional<std::string> float_as_integer(std::string_view text);
 // An empty cell, or a word such as NA or null.
 bool is_missing(std::string_view text);
 
+// 1 for true or yes, and 0 for false or no, in any case.
+std::optional<double> truth_value(std::string_view text);
+
 // Whether some setting of `decimal` makes it a number.
 bool is_number(std::string_view text);
 
