@@ -42,13 +42,16 @@ Audit audit_parts(const Parts& parts) {
   audit.files = parts.files;
   audit.steps = parts.steps;
   audit.digest = dataset.digest;
+  audit.protocol = parts.protocol;
+  audit.unscored_users = parts.unscored_users;
+  audit.unscored_pairs = parts.unscored_pairs;
   count_components(dataset, audit);
 
   std::vector<uint32_t> all_users(parts.user_ids.size());
   std::vector<uint32_t> all_items(parts.item_ids.size());
   const std::vector<uint32_t> in_train = item_degrees(parts.train, all_items.size());
-  const auto count = [&](const char* name, const Lists& lists, const HeldOut& held) {
-    PartAudit part{name, lists.values.size(), 0, 0, held.cold_users, 0, held.cold_pairs()};
+  const auto count = [&](const char* name, const Lists& lists, const HeldOut& held, uint64_t ties) {
+    PartAudit part{name, lists.values.size(), 0, 0, held.cold_users, 0, held.cold_pairs(), ties};
     for (size_t user = 0; user < lists.size(); ++user) {
       all_users[user] += static_cast<uint32_t>(lists[user].size());
       part.users += lists[user].empty() ? 0 : 1;
@@ -63,9 +66,9 @@ Audit audit_parts(const Parts& parts) {
     audit.pairs += part.pairs;
     return part;
   };
-  audit.parts = {count("train", parts.train, {}),
-                 count("validation", parts.validation, dataset.validation),
-                 count("test", parts.test, dataset.test)};
+  audit.parts = {count("train", parts.train, {}, 0),
+                 count("validation", parts.validation, dataset.validation, parts.validation_ties),
+                 count("test", parts.test, dataset.test, parts.test_ties)};
   audit.user_degrees = quantiles_of(all_users);
   audit.item_degrees = quantiles_of(all_items);
   audit.users = all_users.size();

@@ -22,6 +22,7 @@ struct PartAudit {
   uint64_t cold_users = 0;
   uint64_t cold_items = 0;
   uint64_t cold_pairs = 0;
+  uint64_t tied_users = 0;  // for whom the seed chose among pairs of equal time
 };
 
 struct Audit {
@@ -30,6 +31,10 @@ struct Audit {
   std::vector<FileSummary> files;
   std::vector<CleaningStep> steps;
   std::array<PartAudit, 3> parts;  // train, validation and test
+  std::string protocol;
+  // With no pair before a cut for all users, and so in no part.
+  uint64_t unscored_users = 0;
+  uint64_t unscored_pairs = 0;
   // Of the three parts together.
   uint64_t users = 0;
   uint64_t items = 0;
@@ -54,5 +59,8 @@ std::string audited_settings(const std::string& params);
 
 std::string audit_text(const Audit& audit);
 std::string audits_json(const std::vector<Audit>& audits);
+
+// Says which split an exported folder holds.
+std::string manifest_json(const Audit& audit, const std::vector<std::string>& notes);
 
 }  // namespace antipode::host

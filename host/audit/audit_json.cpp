@@ -1,3 +1,4 @@
+#include <functional>
 #include <nlohmann/json.hpp>
 
 #include "host/audit/audit.hpp"
@@ -14,8 +15,12 @@ AuditJson file_json(const FileSummary& file) {
         {{"user", row.user}, {"item", row.item}, {"rating", row.rating}, {"time", row.time}});
   }
   return {{"name", file.name},
+          {"sources", file.sources},
           {"rows", file.rows},
+          {"unmatched", file.unmatched},
+          {"anonymous", file.anonymous},
           {"below_min_rating", file.below_min_rating},
+          {"labelled_no", file.labelled_no},
           {"duplicates", file.duplicates},
           {"overlap", file.overlap},
           {"first_rows", rows}};
@@ -30,16 +35,24 @@ AuditJson quantiles_json(const DegreeQuantiles& quantiles) {
 }
 
 AuditJson audit_json(const Audit& audit) {
-  uint64_t duplicates = 0;
-  uint64_t overlap = 0;
-  for (const FileSummary& file : audit.files) {
-    duplicates += file.duplicates;
-    overlap += file.overlap;
-  }
-  AuditJson object{{"dataset", audit.label},   {"users", audit.users},
-                   {"items", audit.items},     {"interactions", audit.pairs},
-                   {"duplicates", duplicates}, {"overlap", overlap}};
+  const auto total = [&](auto count) {
+    uint64_t sum = 0;
+    for (const FileSummary& file : audit.files) sum += std::invoke(count, file);
+    return sum;
+  };
+  AuditJson object{{"dataset", audit.label},
+                   {"users", audit.users},
+                   {"items", audit.items},
+                   {"interactions", audit.pairs},
+                   {"duplicates", total(&FileSummary::duplicates)},
+                   {"overlap", total(&FileSummary::overlap)},
+                   {"dislikes", total(&FileSummary::dislikes)},
+                   {"unmatched", total(&FileSummary::unmatched)},
+                   {"anonymous", total(&FileSummary::anonymous)}};
   for (const PartAudit& part : audit.parts) object[part.name] = part.pairs;
+  object["unscored_users"] = audit.unscored_users;
+  object["unscored_pairs"] = audit.unscored_pairs;
+  object["protocol"] = audit.protocol;
   object["digest"] = audit.digest;
   object["density"] = audit.density();
   object["components"] = audit.components;
@@ -47,11 +60,9 @@ AuditJson audit_json(const Audit& audit) {
   object["user_degrees"] = quantiles_json(audit.user_degrees);
   object["item_degrees"] = quantiles_json(audit.item_degrees);
   for (const PartAudit& part : audit.parts) {
-    object["parts"][part.name] = {{"users", part.users},
-                                  {"items", part.items},
-                                  {"cold_users", part.cold_users},
-                                  {"cold_items", part.cold_items},
-                                  {"cold_pairs", part.cold_pairs}};
+    object["parts"][part.name] = {{"users", part.users},           {"items", part.items},
+                                  {"cold_users", part.cold_users}, {"cold_items", part.cold_items},
+                                  {"cold_pairs", part.cold_pairs}, {"tied_users", part.tied_users}};
   }
   for (const CleaningStep& step : audit.steps) {
     object["steps"].push_back(
@@ -62,13 +73,28 @@ AuditJson audit_json(const Audit& audit) {
   return object;
 }
 
+// Ids are bytes, and JSON is UTF-8.
+std::string json_text(const AuditJson& value) {
+  return value.dump(2, ' ', false, AuditJson::error_handler_t::replace) + "\n";
+}
+
 }  // namespace
+
+std::string manifest_json(const Audit& audit, const std::vector<std::string>& notes) {
+  const AuditJson all = audit_json(audit);
+  AuditJson manifest;
+  for (const char* key : {"dataset", "params", "protocol", "digest", "users", "items", "train",
+                          "validation", "test"}) {
+    manifest[key] = all.at(key);
+  }
+  manifest["notes"] = notes;
+  return json_text(manifest);
+}
 
 std::string audits_json(const std::vector<Audit>& audits) {
   AuditJson array = AuditJson::array();
   for (const Audit& audit : audits) array.push_back(audit_json(audit));
-  // Ids are bytes, and JSON is UTF-8.
-  return array.dump(2, ' ', false, AuditJson::error_handler_t::replace) + "\n";
+  return json_text(array);
 }
 
 std::string audited_settings(const std::string& params) {

@@ -46,10 +46,11 @@ std::string first_rows_text(const FileSummary& file) {
 }
 
 std::string cleaning_text(const Audit& audit) {
-  AuditTable files("Rows", {"file", "read", "below min_rating", "duplicates", "overlap"});
+  AuditTable files("Rows",
+                   {"file", "read", "unmatched", "anonymous", "dislikes", "duplicates", "overlap"});
   for (const FileSummary& file : audit.files) {
-    files.add(std::filesystem::path(file.name).filename().string(), file.rows,
-              file.below_min_rating, file.duplicates, file.overlap);
+    files.add(std::filesystem::path(file.name).filename().string(), file.rows, file.unmatched,
+              file.anonymous, file.dislikes(), file.duplicates, file.overlap);
   }
   AuditTable steps(audit.files.size() > 1 ? "Cleaning of the training file" : "Cleaning",
                    {"after", "users", "items", "pairs"});
@@ -60,13 +61,16 @@ std::string cleaning_text(const Audit& audit) {
 }
 
 std::string split_text(const Audit& audit) {
-  AuditTable table("Split",
-                   {"part", "users", "items", "pairs", "cold users", "cold items", "cold pairs"});
+  AuditTable table("Split", {"part", "users", "items", "pairs", "cold users", "cold items",
+                             "cold pairs", "tied users"});
   for (const PartAudit& part : audit.parts) {
     table.add(part.name, part.users, part.items, part.pairs, part.cold_users, part.cold_items,
-              part.cold_pairs);
+              part.cold_pairs, part.tied_users);
   }
-  return table.text();
+  if (audit.unscored_users == 0) return table.text();
+  return table.text() +
+         fmt::format("Not scored, for lack of a pair before the cut: {} users with {} pairs\n",
+                     audit.unscored_users, audit.unscored_pairs);
 }
 
 std::string degrees_text(const Audit& audit) {
@@ -89,12 +93,13 @@ std::string audit_text(const Audit& audit) {
   std::string text = fmt::format(
       "{}: {} users, {} items, {} interactions\n"
       "settings    {}\n"
+      "protocol    {}\n"
       "digest      {}\n"
       "density     {:.3g}%\n"
       "components  {} in train; the largest has {} of its {} users and items\n",
       printable(audit.label), audit.users, audit.items, audit.pairs, printable(audit.settings),
-      audit.digest, 100 * audit.density(), audit.components, audit.largest_component,
-      train.users + train.items);
+      audit.protocol, audit.digest, 100 * audit.density(), audit.components,
+      audit.largest_component, train.users + train.items);
   for (const FileSummary& file : audit.files) text += first_rows_text(file);
   return text + cleaning_text(audit) + split_text(audit) + degrees_text(audit);
 }

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "host/data/pairs.hpp"
 #include "host/system/files.hpp"
@@ -56,23 +58,69 @@ std::string adjacency_text(const Lists& part, const ExportNumbers& users,
   return text;
 }
 
-std::string inter_text(const Lists& part, const Parts& parts) {
+// RecBole reads with pandas, which fails on what is not UTF-8 and takes some words for no value.
+bool recbole_reads(std::string_view id) {
+  static constexpr std::array reserved{"#N/A", "#N/A N/A", "#NA",    "-1.#IND", "-1.#QNAN",
+                                       "-NaN", "-nan",     "1.#IND", "1.#QNAN", "<NA>",
+                                       "N/A",  "NA",       "NULL",   "NaN",     "None",
+                                       "n/a",  "nan",      "null",   "[PAD]"};
+  if (std::ranges::find(reserved, id) != reserved.end()) return false;
+  try {
+    return !nlohmann::json(id).dump().empty();
+  } catch (const nlohmann::json::type_error&) {
+    return false;
+  }
+}
+
+// The ids as RecBole gets them. One that it cannot read becomes a prefix and its exported number.
+class RecBoleIds {
+ public:
+  RecBoleIds(const Ids& ids, const ExportNumbers& numbering, const char* kind)
+      : kind_(kind), prefix_(kind_ + "_"), fields_(ids.size()) {
+    const auto has_prefix = [&](uint32_t id) { return ids[id].starts_with(prefix_); };
+    while (std::ranges::any_of(numbering.order, has_prefix)) prefix_ += '_';
+    for (const uint32_t id : numbering.order) {
+      const bool kept = recbole_reads(ids[id]);
+      renamed_ += kept ? 0 : 1;
+      fields_[id] = kept ? id_field(ids[id]) : prefix_ + std::to_string(numbering.numbers[id]);
+    }
+  }
+
+  const std::string& operator[](size_t id) const { return fields_[id]; }
+
+  void add_note(std::vector<std::string>& notes) const {
+    if (renamed_ == 0) return;
+    notes.push_back(fmt::format(
+        "RecBole cannot read {0} of the {1} ids. The .inter files call each {2}N, where N is its "
+        "number in {1}_list.txt",
+        renamed_, kind_, prefix_));
+  }
+
+ private:
+  std::string kind_;
+  std::string prefix_;
+  std::vector<std::string> fields_;
+  size_t renamed_ = 0;
+};
+
+std::string inter_text(const Lists& part, const RecBoleIds& users, const RecBoleIds& items) {
   std::string text = "user_id:token\titem_id:token\n";
   for (size_t user = 0; user < part.size(); ++user) {
-    const std::string start = id_field(parts.user_ids[user]) + '\t';
     for (const uint32_t item : part[user]) {
-      text.append(start).append(id_field(parts.item_ids[item])) += '\n';
+      text.append(users[user]).append("\t").append(items[item]) += '\n';
     }
   }
   return text;
 }
 
-std::map<std::string, std::string> export_files(const Parts& parts, const std::string& name) {
+std::map<std::string, std::string> export_files(const Parts& parts, const std::string& name,
+                                                std::vector<std::string>& notes) {
   ExportNumbers users(parts.user_ids.size());
   ExportNumbers items(parts.item_ids.size());
   std::map<std::string, std::string> files;
-  for (const auto& [part, lists] :
-       {std::pair{"train", &parts.train}, {"valid", &parts.validation}, {"test", &parts.test}}) {
+  const std::array<std::pair<const char*, const Lists*>, 3> named{
+      {{"train", &parts.train}, {"valid", &parts.validation}, {"test", &parts.test}}};
+  for (const auto& [part, lists] : named) {
     for (size_t user = 0; user < lists->size(); ++user) {
       if (!(*lists)[user].empty()) users.add(user);
     }
@@ -81,8 +129,15 @@ std::map<std::string, std::string> export_files(const Parts& parts, const std::s
       if (degrees[item] > 0) items.add(item);
     }
     files[fmt::format("{}.txt", part)] = adjacency_text(*lists, users, items);
-    files[fmt::format("{}.{}.inter", name, part)] = inter_text(*lists, parts);
   }
+  const RecBoleIds recbole_users(parts.user_ids, users, "user");
+  const RecBoleIds recbole_items(parts.item_ids, items, "item");
+  for (const auto& [part, lists] : named) {
+    files[fmt::format("{}.{}.inter", name, part)] =
+        inter_text(*lists, recbole_users, recbole_items);
+  }
+  recbole_users.add_note(notes);
+  recbole_items.add_note(notes);
   files["user_list.txt"] = id_list(parts.user_ids, users);
   files["item_list.txt"] = id_list(parts.item_ids, items);
   files["recbole.yaml"] =
@@ -106,8 +161,20 @@ std::vector<std::string> export_names(const std::vector<std::string>& labels) {
   return names;
 }
 
-void export_split(const Parts& parts, const std::filesystem::path& folder) {
-  const auto files = export_files(parts, folder.filename());
+std::vector<std::string> export_split(const Parts& parts, const Audit& audit,
+                                      const std::filesystem::path& folder) {
+  const std::string cached_graph = "s_pre_adj_mat.npz";
+  if (exists(folder / cached_graph) && !exists(folder / "train.txt")) {
+    throw InputError(fmt::format(
+        "{} is LightGCN-PyTorch's graph of other data, and it would use that. Remove it",
+        (folder / cached_graph).string()));
+  }
+  std::vector<std::string> notes{
+      fmt::format("If you copy the files into a folder of LightGCN-PyTorch, remove its {}: it "
+                  "would go on using that old graph",
+                  cached_graph)};
+  auto files = export_files(parts, folder.filename(), notes);
+  files["manifest.json"] = manifest_json(audit, notes);
   for (const auto& [name, content] : files) {
     if (std::filesystem::exists(folder / name) && read_file(folder / name) != content) {
       throw InputError(
@@ -119,6 +186,7 @@ void export_split(const Parts& parts, const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder, error);
   if (error) throw InputError(fmt::format("{}: {}", folder.string(), error.message()));
   for (const auto& [name, content] : files) write_file_atomically(folder / name, content);
+  return notes;
 }
 
 }  // namespace antipode::host

@@ -32,8 +32,9 @@ int audit_data(const Arguments& arguments) {
     if (!json) fmt::print("{}{}", audits.size() > 1 ? "\n" : "", audit_text(audit));
     if (const auto root = arguments.text("export")) {
       const std::filesystem::path folder = std::filesystem::path(*root) / folders[cell.data];
-      export_split(parts, folder);
+      const std::vector<std::string> notes = export_split(parts, audit, folder);
       runtime.log(fmt::format("exported {} to {}", audit.digest, folder.string()));
+      for (const std::string& note : notes) runtime.log(note);
     }
   }
   if (json) fmt::print("{}", audits_json(audits));

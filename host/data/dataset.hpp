@@ -50,15 +50,24 @@ struct Dataset {
   HeldOut test;
   std::string train_digest;  // of `train` alone
   std::string digest;        // of the ids and all three parts
+  // How the test and validation pairs were chosen, such as "test: given file; validation: none".
+  std::string protocol;
+
+  // These are empty unless the DatasetSpec asks for them.
+  Lists dislikes;                   // by user; none is a pair of any part
+  std::vector<double> train_times;  // beside train.values
+  std::string dislikes_digest;
+  std::string times_digest;
 
   // A view of the training pairs.
   Graph graph() const;
 
   // The binding stops compiling when a member is added, so that none is left out.
   void serialize(auto& archive) {
-    auto& [users, items, by_user, by_item, held_for_validation, held_for_test, of_train, of_all] =
-        *this;
-    archive(users, items, by_user, by_item, held_for_validation, held_for_test, of_train, of_all);
+    auto& [users, items, by_user, by_item, held_for_validation, held_for_test, of_train, of_all,
+           how, disliked, times, of_dislikes, of_times] = *this;
+    archive(users, items, by_user, by_item, held_for_validation, held_for_test, of_train, of_all,
+            how, disliked, times, of_dislikes, of_times);
   }
 };
 

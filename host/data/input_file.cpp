@@ -21,6 +21,24 @@ std::string damage(const char* cause) {
                      cause == nullptr ? "no cause given" : cause);
 }
 
+// Some programs save their files as zip archives, in which no member is a table.
+const char* zipped_format(const std::vector<std::string>& members) {
+  const auto has = [&](std::string_view wanted) { return std::ranges::count(members, wanted) > 0; };
+  if (has("xl/workbook.xml") || has("xl/workbook.bin")) {
+    return "it is an Excel workbook. Save the sheet as CSV";
+  }
+  if (has("content.xml") && has("mimetype")) {
+    return "it is an OpenDocument file. Save the sheet as CSV";
+  }
+  for (const std::filesystem::path member : members) {
+    if (member.filename() == "data.pkl" && has((member.parent_path() / "version").string())) {
+      return "it is a PyTorch file, which holds a pickle and is never loaded. Save the pairs as "
+             "CSV";
+    }
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path, const std::string& member)
@@ -53,13 +71,16 @@ InputFile::InputFile(const std::filesystem::path& path, const std::string& membe
   }
 }
 
-void InputFile::open_archive() {
+void InputFile::open_archive(bool with_members) {
   archive_.reset(archive_read_new());
   for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
                              archive_read_support_filter_xz, archive_read_support_filter_zstd,
-                             archive_read_support_format_zip, archive_read_support_format_tar,
                              archive_read_support_format_empty, archive_read_support_format_raw}) {
     support(archive_.get());
+  }
+  if (with_members) {
+    archive_read_support_format_zip(archive_.get());
+    archive_read_support_format_tar(archive_.get());
   }
   if (archive_read_open_filename(archive_.get(), path_.c_str(), block_bytes) != ARCHIVE_OK) {
     fail(archive_errno(archive_.get()) == EACCES ? std::generic_category().message(EACCES)
@@ -93,11 +114,16 @@ void InputFile::seek_member(const std::string& wanted) {
     if (wanted.empty() || member.ends_with("/" + wanted)) matches.push_back(member);
   }
   if (members.empty()) fail("the archive holds no file");
+  const auto is_array = [](const std::string& name) { return name.ends_with(".npy"); };
+  if (wanted.empty() && std::ranges::all_of(members, is_array) &&
+      (archive_format(archive_.get()) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP) {
+    open_archive(false);
+    next_member(member);
+    return;
+  }
+  if (const char* advice = zipped_format(members)) fail(advice);
   if (!wanted.empty() && std::ranges::count(members, wanted) > 0) matches = {wanted};
   if (matches.size() != 1) {
-    if (std::ranges::count(members, "xl/workbook.xml") > 0) {
-      fail("it is an Excel workbook. Save the sheet as CSV");
-    }
     constexpr size_t most_listed = 20;
     if (members.size() > most_listed) {
       members.resize(most_listed);

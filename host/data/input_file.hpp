@@ -10,8 +10,8 @@ struct gzFile_s;
 
 namespace antipode::host {
 
-// The bytes of a plain or compressed file, or of one member of a zip or tar archive. All faults
-// throw InputError.
+// The bytes of a plain or compressed file, or of one member of a zip or tar archive. A zip of
+// NumPy's arrays is one file, and stays as it is. All faults throw InputError.
 class InputFile {
  public:
   // `member` may be empty if there is one file to choose from, and needs no folder if its name is
@@ -25,7 +25,7 @@ class InputFile {
   size_t read(char* bytes, size_t capacity);
 
  private:
-  void open_archive();
+  void open_archive(bool with_members = true);
   bool next_member(std::string& member);
   void seek_member(const std::string& wanted);
   size_t read_some(char* bytes, size_t capacity);

@@ -36,6 +36,18 @@ HeldOut renumbered(const Lists& part, const Parts& parts, const std::vector<uint
   return held;
 }
 
+Lists renumbered_dislikes(const Parts& parts, const std::vector<uint32_t>& item_numbers) {
+  Lists dislikes;
+  for (size_t user = 0; user < parts.train.size(); ++user) {
+    if (parts.train[user].empty()) continue;
+    for (const uint32_t item : parts.dislikes[user]) {
+      if (item_numbers[item] != cold_item) dislikes.values.push_back(item_numbers[item]);
+    }
+    dislikes.offsets.push_back(dislikes.values.size());
+  }
+  return dislikes;
+}
+
 }  // namespace
 
 Dataset make_dataset(const Parts& parts) {
@@ -65,6 +77,17 @@ Dataset make_dataset(const Parts& parts) {
   dataset.validation = renumbered(parts.validation, parts, item_numbers, digest);
   dataset.test = renumbered(parts.test, parts, item_numbers, digest);
   dataset.digest = digest.hex();
+  dataset.protocol = parts.protocol;
+
+  if (parts.dislikes.size() > 0) {
+    dataset.dislikes = renumbered_dislikes(parts, item_numbers);
+    dataset.dislikes_digest =
+        Digest().add_values(dataset.dislikes.offsets).add_values(dataset.dislikes.values).hex();
+  }
+  if (!parts.train_times.empty()) {
+    dataset.train_times = parts.train_times;
+    dataset.times_digest = Digest().add_values(dataset.train_times).hex();
+  }
   return dataset;
 }
 

@@ -7,7 +7,7 @@
 namespace antipode::host {
 namespace {
 
-Pairs grouped_by_user(const Rows& rows, const SortedIds& users, const SortedIds& items) {
+Pairs grouped_by_user(const RowList& rows, const SortedIds& users, const SortedIds& items) {
   Pairs pairs{
       {std::vector<uint64_t>(users.ids.size() + 1), std::vector<uint32_t>(rows.items.size())},
       std::vector<double>(rows.times.size())};
@@ -36,7 +36,7 @@ void sort_by_item_and_time(Pairs& pairs, size_t user) {
 
 }  // namespace
 
-Pairs distinct_pairs(Rows rows, const SortedIds& users, const SortedIds& items,
+Pairs distinct_pairs(RowList rows, const SortedIds& users, const SortedIds& items,
                      const ThreadPool& pool) {
   Pairs pairs = grouped_by_user(std::exchange(rows, {}), users, items);
   for_each_user(pairs.items, pool, [&](size_t user) { sort_by_item_and_time(pairs, user); });
@@ -61,25 +61,26 @@ std::vector<uint32_t> item_degrees(const Lists& lists, size_t items) {
 }
 
 // Peels nodes off one by one, so that the time is linear however long the chain of removals.
-void keep_core(Pairs& pairs, size_t items, uint32_t core) {
+void keep_core(Pairs& pairs, size_t items, uint32_t user_core, uint32_t item_core) {
   struct Side {
     const Lists& neighbours;
+    uint32_t core;
     std::vector<uint32_t> degrees = {};
     std::vector<uint32_t> leaving = {};
   };
   const Lists by_item = transposed(pairs.items, items);
-  Side user_side{pairs.items};
-  Side item_side{by_item};
+  Side user_side{pairs.items, user_core};
+  Side item_side{by_item, item_core};
   for (Side* side : {&user_side, &item_side}) {
     for (uint32_t node = 0; node < side->neighbours.size(); ++node) {
       side->degrees.push_back(static_cast<uint32_t>(side->neighbours[node].size()));
-      if (side->degrees.back() < core) side->leaving.push_back(node);
+      if (side->degrees.back() < side->core) side->leaving.push_back(node);
     }
   }
-  const auto peel = [core](Side& side, Side& other) {
+  const auto peel = [](Side& side, Side& other) {
     for (const uint32_t node : std::exchange(side.leaving, {})) {
       for (const uint32_t neighbour : side.neighbours[node]) {
-        if (other.degrees[neighbour]-- == core) other.leaving.push_back(neighbour);
+        if (other.degrees[neighbour]-- == other.core) other.leaving.push_back(neighbour);
       }
     }
   };
@@ -88,7 +89,8 @@ void keep_core(Pairs& pairs, size_t items, uint32_t core) {
     peel(item_side, user_side);
   } while (!user_side.leaving.empty());
   pairs.retain([&](uint32_t user, uint64_t index) {
-    return user_side.degrees[user] >= core && item_side.degrees[pairs.items.values[index]] >= core;
+    return user_side.degrees[user] >= user_core &&
+           item_side.degrees[pairs.items.values[index]] >= item_core;
   });
 }
 

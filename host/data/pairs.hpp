@@ -1,6 +1,7 @@
 // Cleaning: rows become sets of pairs.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -36,15 +37,15 @@ struct Pairs {
   }
 };
 
-// Each distinct pair once, with its earliest time. The rows have a time each, or none.
-Pairs distinct_pairs(Rows rows, const SortedIds& users, const SortedIds& items,
+// Each distinct pair once, with its earliest time. No row's time is NaN.
+Pairs distinct_pairs(RowList rows, const SortedIds& users, const SortedIds& items,
                      const ThreadPool& pool);
 
 // Removes the pairs that `other` has too, and returns their number.
 uint64_t subtract(Pairs& pairs, const Lists& other);
 
-// Leaves the largest part in which each user and each item has at least `core` pairs.
-void keep_core(Pairs& pairs, size_t items, uint32_t core);
+// Leaves the largest part in which each user and each item has at least so many pairs.
+void keep_core(Pairs& pairs, size_t items, uint32_t user_core, uint32_t item_core);
 
 // How many pairs each item has.
 std::vector<uint32_t> item_degrees(const Lists& lists, size_t items);

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
 #include <optional>
 
-#include "host/data/pairs.hpp"
+#include "host/data/pair_files.hpp"
 #include "host/data/preset_files.hpp"
 #include "host/data/split.hpp"
 #include "host/system/input_error.hpp"
@@ -22,92 +23,140 @@ CleaningStep cleaning_step(std::string name, const Pairs& pairs, size_t items) {
   return step;
 }
 
-void require_times(const Rows& rows, SplitMethod method) {
-  const size_t untimed = rows.users.size() - rows.times.size();
-  if (untimed == 0 || (rows.times.empty() && method == SplitMethod::leave_one_out)) return;
-  throw InputError(fmt::format(
-      "{}: {} of its {} rows have no time, and the split holds out each user's latest pairs. Say "
-      "where the times are, or set split.method = \"random\"",
-      rows.summary.name, untimed, rows.users.size()));
+// `cause` is what would give each replicate the same test pairs.
+void refuse_replicates(const SplitSpec& split, std::string_view cause, std::string_view advice) {
+  if (split.repeat == 0 && split.folds < 2) return;
+  throw InputError(
+      fmt::format("`{0}` would give the same test set each time, since {1}. {2}, or "
+                  "remove `{0}`",
+                  split.folds < 2 ? "repeats" : "folds", cause, advice));
 }
 
-// The files of a data set, each as distinct pairs in one numbering.
-struct Files {
-  Pairs main;
-  std::optional<Pairs> validation;
-  std::optional<Pairs> test;
-};
+void refuse_replicates_by_time(const SplitSpec& split) {
+  refuse_replicates(split, "the latest pairs are held out", R"(Set split.method = "random")");
+}
 
-Files read_files(const DatasetSpec& spec, const SplitSpec& split, const Runtime& runtime,
-                 Parts& parts) {
-  const bool splits = spec.test.empty() || (spec.validation.empty() && split.validation > 0);
-  const bool by_time = splits && split.method != SplitMethod::random;
-  RowReader reader(spec, runtime);
-  Rows main = reader.read(spec.train.empty() ? spec.path : spec.train, by_time);
-  if (by_time) require_times(main, split.method);
-  parts.steps.push_back({"read", reader.users().size(), reader.items().size(), main.summary.rows});
-  std::optional<Rows> validation;
-  std::optional<Rows> test;
-  if (!spec.validation.empty()) validation = reader.read(spec.validation, false);
-  if (!spec.test.empty()) test = reader.read(spec.test, false);
+// What can be told without reading a file.
+void check_split(const DatasetSpec& spec, const SplitSpec& split) {
+  if (has_given_test(spec, split)) {
+    refuse_replicates(split, spec.test.string() + " is given",
+                      "Set split.pool = true to join the files and split them anew");
+  }
+  if (split.method == SplitMethod::temporal || split.method == SplitMethod::global_time) {
+    refuse_replicates_by_time(split);
+  }
+  if (split.folds > 1 && split.method == SplitMethod::leave_one_out) {
+    throw InputError(
+        R"(`folds` shares out all of a user's pairs, and leave_one_out takes one. Set split.method = "random", or use `repeats`)");
+  }
+  if (split.fold >= std::max(split.folds, 1U)) {
+    throw InputError(fmt::format("there is no fold {} among {}", split.fold, split.folds));
+  }
+}
 
-  SortedIds users = reader.users().sorted();
-  SortedIds items = reader.items().sorted();
-  Files files;
-  // A pair stays in the first of train, validation and test that has it.
-  const auto clean = [&](Rows& rows) {
-    FileSummary& file = parts.files.emplace_back(rows.summary);
-    Pairs pairs = distinct_pairs(std::move(rows), users, items, runtime.pool);
-    file.duplicates = file.rows - file.below_min_rating - pairs.size();
-    if (files.main.size() > 0) file.overlap += subtract(pairs, files.main.items);
-    if (files.validation) file.overlap += subtract(pairs, files.validation->items);
-    if (file.overlap > 0) {
-      runtime.log(fmt::format("{}: {} of its {} pairs are in an earlier part too, and stay there",
-                              file.name, file.overlap, file.overlap + pairs.size()));
+void clean(const DatasetSpec& spec, Pairs& pairs, Parts& parts) {
+  const FileSummary& file = parts.files.front();
+  const CleaningStep distinct = cleaning_step("duplicates", pairs, parts.item_ids.size());
+  if (spec.min_rating || file.labelled_no > 0) {
+    parts.steps.push_back(
+        {spec.min_rating ? fmt::format("min_rating = {}", *spec.min_rating) : "labels",
+         distinct.users, distinct.items, distinct.pairs + file.duplicates});
+  }
+  parts.steps.push_back(distinct);
+
+  const uint32_t user_core = spec.user_core.value_or(spec.core);
+  const uint32_t item_core = spec.item_core.value_or(spec.core);
+  if (std::max(user_core, item_core) < 2) return;
+  const std::string setting =
+      user_core == item_core ? fmt::format("core = {}", user_core)
+                             : fmt::format("user_core = {}, item_core = {}", user_core, item_core);
+  keep_core(pairs, parts.item_ids.size(), user_core, item_core);
+  if (pairs.size() == 0) {
+    throw InputError(
+        fmt::format("{}: {} removes all {} pairs of its {} users and {} items. Lower it", file.name,
+                    setting, distinct.pairs, distinct.users, distinct.items));
+  }
+  parts.steps.push_back(cleaning_step(setting, pairs, parts.item_ids.size()));
+}
+
+// No model knows them, so their scores would only dilute every method's alike.
+void drop_late_users(const Lists& train, Parts& parts) {
+  for (size_t user = 0; user < train.size(); ++user) {
+    const bool held_out = !parts.validation[user].empty() || !parts.test[user].empty();
+    parts.unscored_users += held_out && train[user].empty() ? 1 : 0;
+  }
+  for (Lists* part : {&parts.validation, &parts.test}) {
+    Pairs held{std::move(*part), {}};
+    parts.unscored_pairs +=
+        held.retain([&](uint32_t user, uint64_t /*index*/) { return !train[user].empty(); });
+    *part = std::move(held.items);
+  }
+}
+
+void split_files(const DatasetSpec& spec, const SplitSpec& split, const Runtime& runtime,
+                 PairFiles& files, Parts& parts) {
+  const SplitContext context{split, files.by_time, parts.user_ids, parts.item_ids, runtime.pool};
+  const auto cut = [&](std::optional<Pairs>& given, HeldOutPart which) {
+    try {
+      return given ? Cut{std::move(given->items), "given file"}
+                   : hold_out(files.main, which, context);
+    } catch (const InputError& error) {
+      throw InputError(parts.files.front().name + ": " + error.what());
     }
-    return pairs;
   };
-  files.main = clean(main);
-  if (validation) files.validation = clean(*validation);
-  if (test) files.test = clean(*test);
-  parts.user_ids = std::move(users.ids);
-  parts.item_ids = std::move(items.ids);
-  return files;
+  Cut test = cut(files.test, HeldOutPart::test);
+  Cut validation = cut(files.validation, HeldOutPart::validation);
+  parts.test = std::move(test.items);
+  parts.test_ties = test.tied_users;
+  parts.validation = std::move(validation.items);
+  parts.validation_ties = validation.tied_users;
+  if (files.by_time && split.method == SplitMethod::global_time) {
+    drop_late_users(files.main.items, parts);
+  }
+
+  if (split.pool && !spec.test.empty()) parts.protocol += "given files pooled; ";
+  if (files.by_time && spec.time_by_row) parts.protocol += "time by row; ";
+  parts.protocol += fmt::format("test: {}; validation: {}", test.rule, validation.rule);
+  if (parts.unscored_users > 0) {
+    parts.protocol +=
+        fmt::format("; users with no earlier pair, not scored: {}", parts.unscored_users);
+  }
+}
+
+// Under a split by time, a dislike after the last training pair is knowledge of the future.
+Lists known_dislikes(PairFiles& files, SplitMethod method, const Parts& parts) {
+  Pairs& dislikes = files.dislikes;
+  const Pairs& train = files.main;
+  for (const Lists* part : {&train.items, &parts.validation, &parts.test})
+    subtract(dislikes, *part);
+  if (!files.by_time) return std::move(dislikes.items);
+
+  std::vector<double> latest(train.items.size(), -std::numeric_limits<double>::infinity());
+  for (size_t user = 0; user < latest.size(); ++user) {
+    for (const double time :
+         std::span(train.times).subspan(train.items.offsets[user], train.items[user].size())) {
+      latest[user] = std::max(latest[user], time);
+    }
+  }
+  if (method == SplitMethod::global_time) std::ranges::fill(latest, std::ranges::max(latest));
+  dislikes.retain(
+      [&](uint32_t user, uint64_t index) { return dislikes.times[index] <= latest[user]; });
+  return std::move(dislikes.items);
 }
 
 }  // namespace
 
 Parts load_parts(const DatasetSpec& spec, const SplitSpec& split, const Runtime& runtime) {
+  check_split(spec, split);
   if (!spec.preset.empty()) provide_preset(find_preset(spec.preset), spec.reader, runtime);
   Parts parts;
-  Files files = read_files(spec, split, runtime, parts);
-  Pairs& pairs = files.main;
-  const FileSummary& file = parts.files.front();
-
-  const CleaningStep distinct = cleaning_step("duplicates", pairs, parts.item_ids.size());
-  if (spec.min_rating) {
-    parts.steps.push_back({fmt::format("min_rating = {}", *spec.min_rating), distinct.users,
-                           distinct.items, distinct.pairs + file.duplicates});
-  }
-  parts.steps.push_back(distinct);
-  if (spec.core > 1) {
-    keep_core(pairs, parts.item_ids.size(), spec.core);
-    if (pairs.size() == 0) {
-      throw InputError(
-          fmt::format("{}: core = {} removes all {} pairs of its {} users and {} items. Lower it",
-                      file.name, spec.core, distinct.pairs, distinct.users, distinct.items));
-    }
-    parts.steps.push_back(
-        cleaning_step(fmt::format("core = {}", spec.core), pairs, parts.item_ids.size()));
-  }
-
-  const auto part = [&](std::optional<Pairs>& given, HeldOutPart which) {
-    return given ? std::move(given->items)
-                 : hold_out(pairs, which, split, parts.user_ids, runtime.pool);
-  };
-  parts.test = part(files.test, HeldOutPart::test);
-  parts.validation = part(files.validation, HeldOutPart::validation);
-  parts.train = std::move(pairs.items);
+  PairFiles files = read_files(spec, split, runtime, parts);
+  if (files.by_time) refuse_replicates_by_time(split);
+  clean(spec, files.main, parts);
+  split_files(spec, split, runtime, files, parts);
+  if (spec.with_dislikes) parts.dislikes = known_dislikes(files, split.method, parts);
+  if (spec.with_times) parts.train_times = std::move(files.main.times);
+  parts.train = std::move(files.main.items);
   return parts;
 }
 

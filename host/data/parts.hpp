@@ -30,6 +30,16 @@ struct Parts {
   Lists test;
   std::vector<FileSummary> files;
   std::vector<CleaningStep> steps;
+  std::string protocol;
+  // The users for whom the seed chose among pairs of equal time.
+  uint64_t validation_ties = 0;
+  uint64_t test_ties = 0;
+  // The users with no pair before a cut for all, and their pairs, which are in no part.
+  uint64_t unscored_users = 0;
+  uint64_t unscored_pairs = 0;
+  // These are empty unless the DatasetSpec asks for them.
+  Lists dislikes;
+  std::vector<double> train_times;
 };
 
 // Reads, cleans and splits. Throws InputError.

@@ -22,8 +22,8 @@ std::string difference(const std::filesystem::path& path, const PresetFile& publ
   }
   DatasetSpec spec;
   spec.reader = plugin;
-  RowReader reader(spec, runtime);
-  const uint64_t rows = reader.read(path, false).summary.rows;
+  RowReader reader(spec, false, runtime);
+  const uint64_t rows = reader.read({path}, TimeUse::none).summary.rows;
   if (published.rows != 0 && rows != published.rows) {
     return fmt::format("it has {} pairs, not {}", rows, published.rows);
   }
