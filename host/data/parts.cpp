@@ -97,9 +97,9 @@ void split_files(const DatasetSpec& spec, const SplitSpec& split, const Runtime&
                  PairFiles& files, Parts& parts) {
   const SplitContext context{split, files.by_time, parts.user_ids, parts.item_ids, runtime.pool};
   const auto cut = [&](std::optional<Pairs>& given, HeldOutPart which) {
+    if (given) return Cut{std::move(given->items), "given file"};
     try {
-      return given ? Cut{std::move(given->items), "given file"}
-                   : hold_out(files.main, which, context);
+      return hold_out(files.main, which, context);
     } catch (const InputError& error) {
       throw InputError(parts.files.front().name + ": " + error.what());
     }

@@ -174,10 +174,11 @@ class Chooser {
 
 Cut hold_out(Pairs& pairs, HeldOutPart part, const SplitContext& context) {
   Chooser chooser(pairs, part, context);
-  Cut cut{{std::vector<uint64_t>(pairs.items.offsets.size()), {}},
-          chooser.choose(),
-          chooser.tied_users()};
+  Cut cut;
+  cut.rule = chooser.choose();
+  cut.tied_users = chooser.tied_users();
   Lists& held = cut.items;
+  held.offsets.resize(pairs.items.offsets.size());
   pairs.retain([&](uint32_t user, uint64_t index) {
     if (!chooser.leaves(index)) return true;
     held.values.push_back(pairs.items.values[index]);
