@@ -8,6 +8,7 @@
 namespace antipode::host {
 
 Schema split_schema();
+Grid split_grid(Entry table, const Resolver& resolver);
 SplitSpec split_spec(const Combination& combination);
 
 // Leaves out the settings that have no effect on this data set.

@@ -13,8 +13,8 @@ struct ResolvedDataset {
   Json params;
 };
 
-// The host's own keys of a [[dataset]] table.
-std::vector<antipode_parameter> dataset_keys(bool names_files);
+// Adds the host's own keys of a [[dataset]] table. A preset's schema has no plugin.
+void add_dataset_keys(Schema& schema);
 
 // One combination of a [[dataset]] table. Its files must exist, unless they are a preset's.
 ResolvedDataset resolve_dataset(const Entry& table, Combination combination,

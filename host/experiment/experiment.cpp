@@ -163,7 +163,7 @@ Experiment::Experiment(const Entry& file, const Resolver& resolver)
       models(checked_tables(file, Kind::model, resolver)),
       samplers(checked_tables(file, Kind::sampler, resolver)),
       split_table(section_of(file, "split")),
-      split(split_table, split_schema(), resolver),
+      split(split_grid(split_table, resolver)),
       train(section_of(file, "train"), train_schema(), resolver),
       eval(eval_spec(section_of(file, "eval"), resolver)),
       baseline(samplers.empty() ? no_sampler_label : samplers.front().label),

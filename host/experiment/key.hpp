@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -33,6 +34,8 @@ struct Key {
         spec.*member = static_cast<Member>(choice - choices.begin());
       } else if constexpr (std::is_integral_v<Member> && !std::is_same_v<Member, bool>) {
         spec.*member = static_cast<Member>(std::get<int64_t>(value.held));
+      } else if constexpr (std::is_same_v<Member, std::optional<double>>) {
+        spec.*member = std::get<double>(value.held);
       } else {
         spec.*member = std::get<Member>(value.held);
       }
@@ -40,6 +43,8 @@ struct Key {
     get = [member, choices](const Spec& spec) -> Json {
       if constexpr (std::is_enum_v<Member>) {
         return choices.at(static_cast<size_t>(spec.*member));
+      } else if constexpr (std::is_same_v<Member, std::optional<double>>) {
+        return (spec.*member).value_or(0);
       } else {
         return spec.*member;
       }

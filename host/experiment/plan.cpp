@@ -68,7 +68,8 @@ std::vector<DataPoint> data_points(const Experiment& experiment, const Resolver&
       const ResolvedDataset dataset = resolve_dataset(source.table, combination, resolver);
       for (const Combination& each : splits) {
         const SplitSpec split = split_spec(each);
-        if (needs_validation && split.validation == 0 && dataset.spec.validation.empty()) {
+        if (needs_validation && !has_given_validation(dataset.spec, split) &&
+            !cuts_validation(dataset.spec, split)) {
           experiment.split_table.place_of("validation")
               .refuse(
                   "validation = 0 leaves nothing to choose the epoch on: hold out a share, or "

@@ -3,6 +3,8 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <vector>
+
 #include "host/experiment/document.hpp"
 #include "host/plugins/registry.hpp"
 
@@ -33,6 +35,8 @@ class Resolver {
   std::filesystem::path expanded(const std::string& written, const Place& place) const;
   // The same for a file that must exist.
   std::filesystem::path file(const std::string& written, const Place& place) const;
+  // The files that a pattern such as part_*.csv matches, of which there must be one.
+  std::vector<std::filesystem::path> files(const std::string& pattern, const Place& place) const;
   // A plugin's file parameter.
   FileValue hashed_file(const std::string& written, const Place& place) const;
 

@@ -101,7 +101,7 @@ Schema table_schema(const Entry& table, Kind kind, const Registry& registry) {
     schema.fixed_keys.insert(schema.fixed_keys.end(), {"models", "datasets", "model"});
     schema.host_keys = {negatives_key().abi()};
   } else if (kind == Kind::dataset) {
-    schema.host_keys = dataset_keys(!is_preset && schema.plugin->can(ANTIPODE_PARSE));
+    add_dataset_keys(schema);
   }
   return schema;
 }
