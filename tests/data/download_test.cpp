@@ -7,15 +7,17 @@
 
 #include "host/data/preset_files.hpp"
 #include "host/system/files.hpp"
+#include "host/system/stopwatch.hpp"
 #include "tests/data/loading.hpp"
 
 namespace antipode::host {
 namespace {
 
-// Answers each path with fixed bytes, on a loopback port of its own. With none, it never listens.
+// Answers each path with fixed bytes, on a loopback port of its own. Several answers for one path
+// come in turn, and the last stays. With none, it never listens.
 class LoopbackServer {
  public:
-  explicit LoopbackServer(std::map<std::string, std::string> answers)
+  explicit LoopbackServer(std::multimap<std::string, std::string> answers)
       : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)), answers_(std::move(answers)) {
     sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
     socklen_t size = sizeof address;
@@ -34,22 +36,24 @@ class LoopbackServer {
   const std::string& url() const { return url_; }
 
  private:
-  void serve() const {
+  void serve() {
     while (const FileDescriptor client{accept(socket_.number(), nullptr, nullptr)}) {
       std::string request;
       for (char byte = 0; !request.ends_with("\r\n\r\n") && read(client.number(), &byte, 1) == 1;) {
         request += byte;
       }
       std::string answer = "HTTP/1.1 404 Not Found\r\nContent-Length: 4\r\n\r\n4 04";
-      for (const auto& [path, bytes] : answers_) {
-        if (request.starts_with("GET " + path + " ")) answer = bytes;
+      const std::string path = request.substr(4, request.find(' ', 4) - 4);
+      if (const auto [first, end] = answers_.equal_range(path); first != end) {
+        answer = first->second;
+        if (std::next(first) != end) answers_.erase(first);
       }
       send(client.number(), answer.data(), answer.size(), MSG_NOSIGNAL);
     }
   }
 
   FileDescriptor socket_;
-  std::map<std::string, std::string> answers_;
+  std::multimap<std::string, std::string> answers_;
   std::string url_;
   std::jthread thread_;
 };
@@ -60,6 +64,11 @@ std::string http_ok(const std::string& body, size_t length = 0) {
 }
 std::string http_redirect(const std::string& to) {
   return fmt::format("HTTP/1.1 302 Found\r\nConnection: close\r\nLocation: {}\r\n\r\n", to);
+}
+
+std::string http_error(int code, const std::string& headers = "") {
+  return fmt::format("HTTP/1.1 {} No\r\nConnection: close\r\n{}Content-Length: 2\r\n\r\nno", code,
+                     headers);
 }
 
 class Downloads : public Loading {
@@ -87,14 +96,14 @@ class Downloads : public Loading {
     return names;
   }
 
-  const LoopbackServer server{{{"/good", http_ok("u,a\nu,b\n")},
-                               {"/moved", http_redirect("/again")},
-                               {"/again", http_redirect("/good")},
-                               {"/loop", http_redirect("/loop")},
-                               {"/cut", http_ok("u,a\n", 8)},
-                               {"/huge", http_ok("u,a\n", size_t{1} << 40U)},
-                               {"/other", http_ok("u,a\nu,c\nv,c\n")},
-                               {"/mirror/movietweetings-100k/ratings.dat", http_ok("1::2::3\n")}}};
+  LoopbackServer server{{{"/good", http_ok("u,a\nu,b\n")},
+                         {"/moved", http_redirect("/again")},
+                         {"/again", http_redirect("/good")},
+                         {"/loop", http_redirect("/loop")},
+                         {"/cut", http_ok("u,a\n", 8)},
+                         {"/huge", http_ok("u,a\n", size_t{1} << 40U)},
+                         {"/other", http_ok("u,a\nu,c\nv,c\n")},
+                         {"/mirror/movietweetings-100k/ratings.dat", http_ok("1::2::3\n")}}};
 };
 
 TEST_F(Downloads, FollowRedirectsReportProgressAndHappenOnce) {
@@ -112,7 +121,7 @@ TEST_F(Downloads, FollowRedirectsReportProgressAndHappenOnce) {
 }
 
 TEST_F(Downloads, AFailureGivesTheUrlAndTheFolderAndLeavesNoFile) {
-  const LoopbackServer offline({});
+  LoopbackServer offline({});
   for (const auto& [url, cause] :
        std::map<std::string, std::string>{{server.url() + "/gone", "404"},
                                           {server.url() + "/cut", "4 bytes"},
@@ -124,6 +133,35 @@ TEST_F(Downloads, AFailureGivesTheUrlAndTheFolderAndLeavesNoFile) {
                                             HasSubstr(sandbox.path("data/set").string())));
     EXPECT_THAT(kept(), testing::IsEmpty());
   }
+}
+
+TEST_F(Downloads, ABusyServerIsAskedAgainButNotForEver) {
+  const std::string good = http_ok("u,a\nu,b\n");
+  LoopbackServer busy({{"/late", http_error(503)},
+                       {"/late", http_error(429, "Retry-After: 2\r\n")},
+                       {"/late", good},
+                       {"/forbidden", http_error(403)},
+                       {"/forbidden", good},
+                       {"/down", http_error(500)},
+                       {"/down", http_error(500)},
+                       {"/down", http_error(500)},
+                       {"/down", http_error(502)},
+                       {"/down", good}});
+  EXPECT_THAT(provide(preset(busy.url() + "/forbidden")), HasSubstr("403"));
+  EXPECT_THAT(provide(preset(busy.url() + "/down")), HasSubstr("502"));
+  EXPECT_EQ(provide(preset(busy.url() + "/late")), "accepted");
+  EXPECT_EQ(sandbox.read("data/set/r.csv"), "u,a\nu,b\n");
+  EXPECT_THAT(log, HasSubstr("429. Trying again in 2 s"));
+}
+
+TEST_F(Downloads, TheWaitForABusyServerCanBeCancelled) {
+  LoopbackServer busy({{"/busy", http_error(429, "Retry-After: 50\r\n")}});
+  runtime.progress = [&](std::string_view, uint64_t, uint64_t) {
+    return log.find("again") == std::string::npos;
+  };
+  const Stopwatch clock;
+  EXPECT_THROW(provide(preset(busy.url() + "/busy")), Cancelled);
+  EXPECT_LT(clock.seconds(), 25);
 }
 
 TEST_F(Downloads, WithNoChecksumTheCountsAreChecked) {

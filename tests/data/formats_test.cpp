@@ -4,13 +4,13 @@
 
 #include <random>
 
+#include "host/system/files.hpp"
 #include "tests/data/loading.hpp"
 
 namespace antipode::host {
 namespace {
 
 using Formats = Loading;
-using testing::ContainsRegex;
 
 std::string packed(int format, int filter, const std::map<std::string, std::string>& members) {
   std::string bytes(1 << 20, '\0');
@@ -115,6 +115,139 @@ TEST_F(Formats, AdjacencyLists) {
               HasSubstr("in:2: first = \"count\", but '3' is followed by 2 items"));
   EXPECT_THAT(refusal(file("5 1 4\n5 2 3\n", "adjacency")), HasSubstr("plugin = \"table\""));
   EXPECT_THAT(refusal(file("My lists\n0 1 2\n5 1\n", "adjacency")), HasSubstr("skip = 1"));
+}
+
+TEST_F(Formats, AColonMayEndTheUserOfAList) {
+  for (const char* content : {"4:20 21\n5:21\n6:\n", "4 : 20 21\n5 :21\n",
+                              "user:items\n4:20,21\n5: 21\n", "4:[20, 21]\n5:[21]\n"}) {
+    EXPECT_EQ(pairs(file(content, "adjacency")), "4:20 4:21 5:21") << content;
+  }
+  EXPECT_EQ(pairs(file("ann:x y\nbob:y\n", "adjacency", {{"first", text("user")}})),
+            "ann:x ann:y bob:y");
+  DatasetSpec spec = given("4:20 21\n5:21 22\n", "4:22\n5:20\n");
+  spec.reader = test::configured("adjacency");
+  const Parts parts = load(spec);
+  EXPECT_EQ(spelled(parts, parts.test), "4:22 5:20");
+}
+
+TEST_F(Formats, IdsOfListsMayHavePunctuationOfTheirOwn) {
+  const Parts parts = load(file("user:1 track:7 track:8\nuser:2 track:7\n", "adjacency"));
+  EXPECT_EQ(parts.user_ids[0], "user:1");
+  EXPECT_EQ(parts.item_ids[1], "track:8");
+  EXPECT_EQ(pairs(file("u_1 0-14-0 Up_(2009)\nu_2 a.b\n", "adjacency")),
+            "u_1:0-14-0 u_1:Up_(2009) u_2:a.b");
+}
+
+TEST_F(Formats, ListsInAnotherLayoutAreRefusedWhateverComesFirst) {
+  for (const char* content :
+       {"1 7:5 8:3\n2 7:4\n", "1:7:5 8:3\n2:7:4\n", "1 pear:5 fig:3\n2 fig:4 pear:1\n",
+        "1\t7|8|9\n2\t7|9\n", "u\ta|b\nv\tb|c\n", "1::7::5\n2::8::4\n", "{1: [7, 8],\n2: [9]}\n",
+        "1 (7, 5) (8, 3)\n2 (7, 4)\n", "u1 ['a', 'b']\nu2 ['a']\n", "1 -> 7 8\n2 -> 9\n",
+        "1 7 4.5 8 3.0\n2 7 2.5\n", "1 7 8 -1\n2 9 -1 -1\n", "1 7 8 0 0\n2 9 5 6 4 3\n",
+        "1 a=5 b=3\n2 a=1\n", "1 7(5) 8(3)\n2 7(1)\n", "1:7 8\n2 9\n3 7\n"}) {
+    for (const char* first : {"auto", "user"}) {
+      EXPECT_THAT(refusal(file(content, "adjacency", {{"first", text(first)}})),
+                  ContainsRegex("in:1: .* another layout"))
+          << content;
+    }
+  }
+}
+
+TEST_F(Formats, ADenseMatrixIsRefusedWhateverTheSettings) {
+  const std::string sparse = "0 0 4 0 0 1\n2 0 0 0 0 0\n0 3 0 0 5 0\n0 0 0 1 0 0\n";
+  for (const std::string& content :
+       {sparse, std::string("1 2 3 4 5 2\n5 4 4 2 1 3\n2 2 1 3 5 5\n3 1 1 4 2 5\n"),
+        std::string("0.0 0.0 1.0 0.0 0.0\n1.0 0.0 0.0 0.0 0.0\n0.0 1.0 0.0 0.0 1.0\n"),
+        std::string("who,a,b,c,d,e\nann,0,0,4,0,1\nbob,0,2,0,0,0\ncy,5,0,0,0,3\n")}) {
+    for (const DatasetSpec& spec :
+         {file(content), file(content, "table", {{"user", text("1")}, {"item", text("2")}}),
+          file(content, "adjacency"), file(content, "adjacency", {{"first", text("user")}})}) {
+      EXPECT_THAT(refusal(spec), HasSubstr("dense users x items matrix")) << content;
+    }
+  }
+  EXPECT_THAT(refusal(file("userId,10,20,30,40,50\n1,,4.0,,,\n2,3.5,,,,1.0\n3,,,,2.0,\n")),
+              HasSubstr("dense users x items matrix"));
+  std::string lists;
+  for (int user = 0; user < 12; ++user) lists += fmt::format("{} 0 1 2 3 4\n", user + 10);
+  EXPECT_EQ(load(file(lists, "adjacency")).train.values.size(), 60);
+  EXPECT_THAT(refusal(file(lists)), HasSubstr("plugin = \"adjacency\""));
+}
+
+TEST_F(Formats, BinaryFilesAreNamedForWhatTheyAre) {
+  using namespace std::string_literals;
+  for (const auto& [content, expected] : std::map<std::string, std::string>{
+           {"\x80\x04\x95\x05\0\0\0"s, "pickle"},
+           {"\x80\x02]q\x01(K\x01K\x02"s, "pickle"},
+           {"\x93NUMPY\x01\0"s, "NumPy array"},
+           {"PAR1\x15\0"s, "Parquet"},
+           {"ARROW1\0\0"s, "Feather"},
+           {"\x89HDF\r\n\x1A\n\0"s, "HDF5"},
+           {"MATLAB 5.0 MAT-file\0"s, "MATLAB"},
+           {"SQLite format 3\0"s, "SQLite"},
+           {gzipped("RDX3\nX\n\0"s), "data file of R"},
+           {"version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 12\n", "Git LFS"},
+           {"<!DOCTYPE html>\n<html lang=en>\n", "web page"},
+           {zipped({{"m/data.pkl", "x"}, {"m/version", "3"}}), "PyTorch"},
+           {zipped({{"mimetype", "x"}, {"content.xml", "y"}}), "OpenDocument"},
+           {read_file(test::source_path("tests/data/npz/csr.npz")), "plugin = \"npz\""}}) {
+    for (const char* plugin : {"table", "adjacency", "jsonl", "matrix_market"}) {
+      EXPECT_THAT(refusal(file(content, plugin)), HasSubstr(expected)) << plugin;
+    }
+  }
+  EXPECT_EQ(pairs(file("PAR1,a\n")), "PAR1:a");
+}
+
+TEST_F(Formats, SciPysMatrices) {
+  const auto saved = [&](const std::string& name, const Settings& settings = {}) {
+    return file(read_file(test::source_path("tests/data/npz/" + name + ".npz")), "npz", settings);
+  };
+  for (const char* name : {"csr", "csc", "coo"}) {
+    EXPECT_EQ(pairs(saved(name)), "0:1 2:0 2:3") << name;
+    EXPECT_EQ(pairs(saved(name, {{"users", text("columns")}})), "0:2 1:0 3:2") << name;
+    DatasetSpec spec = saved(name);
+    spec.min_rating = name == std::string("coo") ? 3 : 3.3;
+    EXPECT_EQ(pairs(spec), "0:1 2:0") << name;
+  }
+  EXPECT_THAT(refusal(saved("bsr")), HasSubstr(".tocsr()"));
+  EXPECT_THAT(refusal(saved("pickled")), HasSubstr("pickled objects"));
+  EXPECT_THAT(refusal(file("1,2\n", "npz")), HasSubstr("no .npz file"));
+}
+
+// Of 16-bit numbers, the high byte first.
+std::string big_endian_array(const std::vector<int>& values) {
+  const std::string header =
+      fmt::format("{{'descr': '>i2', 'fortran_order': False, 'shape': ({},), }}", values.size());
+  std::string bytes =
+      fmt::format("\x93NUMPY\x01{0}{1}{0}{2}", '\0', static_cast<char>(header.size()), header);
+  for (const int value : values) bytes += {static_cast<char>(value >> 8), static_cast<char>(value)};
+  return bytes;
+}
+
+TEST_F(Formats, AMatrixThatContradictsItselfIsRefused) {
+  const std::string format =
+      fmt::format("\x93NUMPY\x01{0}\x1D{0}{{'descr': '|S3', 'shape': ()}}csr", '\0');
+  const auto with = [&](const std::string& name, const std::string& array) {
+    std::map<std::string, std::string> members{{"format.npy", format},
+                                               {"shape.npy", big_endian_array({3, 300})},
+                                               {"indptr.npy", big_endian_array({0, 1, 1, 2})},
+                                               {"indices.npy", big_endian_array({299, 4})},
+                                               {"data.npy", big_endian_array({1, 1})}};
+    members[name + ".npy"] = array;
+    return file(zipped(members), "npz");
+  };
+  EXPECT_EQ(pairs(with("data", big_endian_array({1, 1}))), "0:299 2:4");
+  EXPECT_EQ(pairs(with("data", big_endian_array({-1, 1}))), "2:4");
+  for (const auto& [name, array, expected] : std::vector<std::array<std::string, 3>>{
+           {"indices", big_endian_array({300, 4}), "holds 300 at place 0"},
+           {"indices", big_endian_array({1, -4}), "holds -4 at place 1"},
+           {"indices", big_endian_array({1}), "has 1 values, not 2"},
+           {"indptr", big_endian_array({0, 2, 1, 2}), "does not ascend"},
+           {"indptr", big_endian_array({0, 1, 1, 1}), "ends before the data"},
+           {"data", big_endian_array({1, 1}) + "x", "not the length"}}) {
+    EXPECT_THAT(refusal(with(name, array)), HasSubstr(expected));
+  }
+  EXPECT_THAT(refusal(file(zipped({{"arr_0.npy", big_endian_array({1})}}), "npz")),
+              HasSubstr("holds 'arr_0.npy'"));
 }
 
 TEST_F(Formats, JsonLines) {

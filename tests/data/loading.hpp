@@ -1,5 +1,6 @@
 #pragma once
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <map>
@@ -13,6 +14,8 @@
 namespace antipode::host {
 
 using testing::AllOf;
+using testing::ContainsRegex;
+using testing::ElementsAre;
 using testing::HasSubstr;
 using Settings = std::map<std::string, Value>;
 
@@ -35,6 +38,18 @@ inline std::string spelled(const Parts& parts, const Lists& part) {
     }
   }
   return pairs;
+}
+
+// A table of `count` different items for each user. values(n) ends the row of a user's n-th item.
+template <class Values>
+std::string rated_rows(int users, int count, Values values) {
+  std::string rows = "user,item,rating,time\n";
+  for (int user = 0; user < users; ++user) {
+    for (int n = 0; n < count; ++n) {
+      rows += fmt::format("u{},{},{}\n", user, (user * 7 + n * 3) % 23, values(n));
+    }
+  }
+  return rows;
 }
 
 // The message of the InputError that `body` throws.

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <random>
 #include <set>
 
@@ -33,7 +34,9 @@ TEST_F(Cleaning, MinRatingThenDuplicatesThenCore) {
 TEST_F(Cleaning, AStepThatCannotWorkIsNamed) {
   DatasetSpec spec = file("u,a,1\nu,b,NA\n");
   spec.min_rating = 1;
-  EXPECT_THAT(refusal(spec), HasSubstr("record 2 (user 'u', item 'b') has no rating"));
+  EXPECT_THAT(refusal(spec), HasSubstr("in:2: this row has no rating"));
+  spec.reader = test::configured("adjacency", {{"first", text("user")}});
+  EXPECT_THAT(refusal(spec), HasSubstr("record 1 (user 'u', item 'a') has no rating"));
   spec = file("u,a,1\nu,b,2\n");
   EXPECT_THAT(refusal(spec, {.method = temporal}), HasSubstr("2 of its 2 rows have no time"));
   spec.core = 2;
@@ -67,14 +70,128 @@ TEST_F(Cleaning, ColdPairsAreCountedAndGetNoNumber) {
   EXPECT_NE(dataset.digest, digest(given("u,a\nv,b\n", "u,b\nu,B\nW,a\n"), unsplit));
 }
 
-TEST_F(Splits, TheLatestGoWithTiesByItemAndDuplicatesAtTheirEarliestTime) {
-  const DatasetSpec spec = file("user,item,time\nu,a,9\nu,10,5\nu,9,5\nu,c,7\nu,d,2\nu,a,1\n");
+TEST_F(Cleaning, UsersAndItemsMayHaveCoresOfTheirOwn) {
+  DatasetSpec spec = file("u,a\nu,b\nu,c\nv,a\nv,b\nw,a\n");
+  spec.user_core = 2;
+  EXPECT_EQ(pairs(spec), "u:a u:b u:c v:a v:b");
+  spec.core = 2;
+  spec.user_core = 1;
+  EXPECT_EQ(pairs(spec), "u:a u:b v:a v:b w:a");
+  spec.user_core = 3;  // u loses c, and then falls short itself
+  EXPECT_THAT(refusal(spec), HasSubstr("user_core = 3, item_core = 2 removes all 6 pairs"));
+}
+
+TEST_F(Splits, TheLatestGoWithDuplicatesAtTheirEarliestTime) {
+  const DatasetSpec spec = file("user,item,time\nu,a,9\nu,10,6\nu,9,5\nu,c,7\nu,d,2\nu,a,1\n");
   const Parts halves = load(spec, {temporal, 0.4, 0.3});
   EXPECT_EQ(spelled(halves, halves.test), "u:c u:10");
   EXPECT_EQ(spelled(halves, halves.validation), "u:9");
+  EXPECT_EQ(halves.protocol, "test: latest 40% of each user; validation: latest 30% of each user");
   const Parts ones = load(spec, {.method = leave_one_out});
   EXPECT_EQ(spelled(ones, ones.test), "u:c");
   EXPECT_EQ(spelled(ones, ones.validation), "u:10");
+  EXPECT_EQ(ones.test_ties + ones.validation_ties, 0);
+}
+
+TEST_F(Splits, TheSeedBreaksTiesAtTheCutAlone) {
+  const DatasetSpec spec =
+      file("user,item,time\nu,a,1\nu,b,5\nu,c,5\nu,d,9\nv,a,1\nv,b,1\nv,c,7\nv,d,7\n");
+  std::set<std::string> found;
+  for (uint64_t seed = 0; seed < 20; ++seed) {
+    const Parts parts = load(spec, {temporal, 0.5, 0, seed});
+    found.insert(spelled(parts, parts.test));
+    EXPECT_EQ(parts.test_ties, 1);
+  }
+  EXPECT_THAT(found, ElementsAre("u:b u:d v:c v:d", "u:c u:d v:c v:d"));
+}
+
+TEST_F(Splits, UsersWithFewPairsStillMeetTheShare) {
+  const auto any = [](int n) { return fmt::format("5,{}", n); };
+  for (const SplitMethod method : {SplitMethod::random, temporal}) {
+    // Each has 3 pairs left, whose tenth rounds to 0.
+    const Parts few = load(file(rated_rows(500, 4, any)), {.method = method});
+    EXPECT_EQ(few.test.values.size(), 500);
+    EXPECT_EQ(few.validation.values.size(), 150);
+    EXPECT_THAT(few.protocol, testing::EndsWith("10% of each user, rounded at random"));
+    EXPECT_NE(
+        few.validation.offsets,
+        load(file(rated_rows(500, 4, any)), {.method = method, .seed = 1}).validation.offsets);
+    // Each has 5 left, whose tenth rounds to a fifth.
+    EXPECT_EQ(load(file(rated_rows(500, 6, any)), {.method = method}).validation.values.size(),
+              250);
+  }
+}
+
+TEST_F(Splits, LeaveOneOutSaysWhenItIsRandom) {
+  DatasetSpec spec = file("1 8\n1 9\n1 7\n2 9\n2 7\n2 8\n");
+  const SplitSpec split{.method = leave_one_out, .validation = 0};
+  EXPECT_EQ(load(spec, split).protocol, "test: one random pair of each user; validation: none");
+  spec.time_by_row = true;
+  const Parts parts = load(spec, split);
+  EXPECT_EQ(spelled(parts, parts.test), "1:7 2:8");
+  EXPECT_EQ(parts.protocol, "time by row; test: latest pair of each user; validation: none");
+}
+
+TEST_F(Splits, LeaveOneOutAsksAboutAColumnThatLooksLikeTimes) {
+  const SplitSpec split{.method = leave_one_out, .validation = 0};
+  for (const auto& [name, late, early] :
+       std::vector<std::array<std::string, 3>>{{"seen", "1600000900", "1600000000"},
+                                               {"on", "2020-02-01", "2020-01-01"},
+                                               {"viewed_at", "9", "1"},
+                                               {"clickTime", "9", "1"}}) {
+    for (
+        const auto& [plugin, content] : std::map<std::string, std::string>{
+            {"table", fmt::format("user,item,{}\nu,a,{}\nu,b,{}\n", name, late, early)},
+            {"jsonl",
+             fmt::format(
+                 R"({{"user": "u", "item": "a", "{0}": "{1}"}}{3}{{"user": "u", "item": "b", "{0}": "{2}"}})",
+                 name, late, early, '\n')}}) {
+      EXPECT_THAT(refusal(file(content, plugin), split), HasSubstr("set time = \"" + name + '"'));
+      const Parts parts = load(file(content, plugin, {{"time", {name}}}), split);
+      EXPECT_EQ(spelled(parts, parts.test), "u:a");
+      EXPECT_THAT(load(file(content, plugin, {{"time", text("none")}}), split).protocol,
+                  HasSubstr("random"));
+      EXPECT_EQ(refusal(file(content, plugin), {}), "accepted");
+    }
+  }
+  for (const std::string time : {"31/01/2020", "Tue Apr 03 18:00:09 +0000 2012"}) {
+    EXPECT_THAT(refusal(file("u\ta\t" + time + "\n"), split), HasSubstr("set time = \"3\""));
+  }
+  EXPECT_EQ(refusal(file("user,item,price,title\nu,a,12.5,Up\nu,b,3,Cars 2\n"), split), "accepted");
+}
+
+TEST_F(Splits, GlobalTimeCutsAllUsersAtOnce) {
+  const DatasetSpec spec = file(
+      "user,item,time\nu,a,1\nu,b,2\nv,a,3\nv,c,4\nu,c,5\nw,a,6\nv,b,7\nv,d,8\nw,b,9\nx,a,10\n");
+  for (const SplitSpec& split :
+       {SplitSpec{global_time, 0.4, 0.3},
+        SplitSpec{
+            .method = global_time, .validation = 0, .test_from = 7, .validation_from = 4.5}}) {
+    const Parts parts = load(spec, split);
+    EXPECT_EQ(spelled(parts, parts.train), "u:a u:b v:a v:c");
+    EXPECT_EQ(spelled(parts, parts.validation), "u:c");
+    EXPECT_EQ(spelled(parts, parts.test), "v:b v:d");
+    EXPECT_EQ(parts.unscored_users, 2);
+    EXPECT_EQ(parts.unscored_pairs, 3);
+    EXPECT_EQ(make_dataset(parts).test.cold_users, 0);
+    EXPECT_THAT(parts.protocol,
+                AllOf(HasSubstr("test: all pairs from 7 on (40%)"), HasSubstr("not scored: 2")));
+  }
+  for (const double time : {1, 11}) {
+    EXPECT_THAT(refusal(spec, {.method = global_time, .test_from = time}),
+                HasSubstr("run from 1 to 10"));
+  }
+}
+
+TEST_F(Splits, GlobalTimeKeepsEqualTimesTogether) {
+  const DatasetSpec spec = file("user,item,time\nu,a,1\nu,b,2\nu,c,2\nu,d,2\nu,e,3\n");
+  for (const auto& [share, expected] : std::map<double, std::string>{
+           {0.01, "u:e"}, {0.4, "u:e"}, {0.6, "u:b u:c u:d u:e"}, {0.99, "u:b u:c u:d u:e"}}) {
+    const Parts parts = load(spec, {global_time, share, 0});
+    EXPECT_EQ(spelled(parts, parts.test), expected) << share;
+  }
+  EXPECT_THAT(refusal(file("user,item,time\nu,a,1\nu,b,1\n"), {.method = global_time}),
+              HasSubstr("another split.method"));
 }
 
 // User n has n items, of up to 10 digits.
@@ -89,6 +206,15 @@ std::string random_rows(unsigned seed, bool timed) {
     }
   }
   return "user,item,time\n" + rows;
+}
+
+std::multiset<uint32_t> items_in_all_parts(const Parts& parts, size_t user) {
+  std::multiset<uint32_t> joined;
+  for (const Lists* part : {&parts.train, &parts.validation, &parts.test}) {
+    EXPECT_TRUE(std::ranges::is_sorted((*part)[user]));
+    joined.insert((*part)[user].begin(), (*part)[user].end());
+  }
+  return joined;
 }
 
 TEST_F(Splits, EachPartitionsItsInputAndLeavesEveryUserATrainingItem) {
@@ -109,23 +235,45 @@ TEST_F(Splits, EachPartitionsItsInputAndLeavesEveryUserATrainingItem) {
       EXPECT_EQ(parts.test[user].size(), test);
       EXPECT_EQ(parts.validation[user].size(), held_out(validation_tenths, user + 1 - test));
       EXPECT_FALSE(parts.train[user].empty());
-      std::multiset<uint32_t> joined;
-      for (const Lists* part : {&parts.train, &parts.validation, &parts.test}) {
-        EXPECT_TRUE(std::ranges::is_sorted((*part)[user]));
-        joined.insert((*part)[user].begin(), (*part)[user].end());
-      }
-      EXPECT_TRUE(std::ranges::equal(joined, whole.train[user])) << seed << " " << user;
+      EXPECT_TRUE(std::ranges::equal(items_in_all_parts(parts, user), whole.train[user]))
+          << seed << " " << user;
     }
   }
 }
 
-TEST_F(Splits, ARandomChoiceIsUniform) {
-  std::string rows;
-  for (int pair = 0; pair < 25000; ++pair) rows += fmt::format("{},{}\n", pair / 5, pair % 5);
-  const Parts parts = load(file(rows), {SplitMethod::random, 0.2, 0.25});
-  for (const Lists* part : {&parts.test, &parts.validation}) {
-    for (uint32_t item = 0; item < 5; ++item) {
-      EXPECT_NEAR(std::ranges::count(part->values, item), 1000, 4 * 28.3);  // binomial(5000, 0.2)
+// All users have the same five items, at times that say nothing about the item and often tie.
+TEST_F(Splits, NoneLosesAPairOrFavoursAnItemNumber) {
+  constexpr size_t users = 3000;
+  std::mt19937 generator(7);
+  std::string rows = "user,item,time\n";
+  for (size_t pair = 0; pair < 5 * users; ++pair)
+    rows += fmt::format("{},{},{}\n", pair / 5, pair % 5, generator() % 4);
+  const DatasetSpec timed = file(rows);
+  const DatasetSpec untimed = file(rows, "table", {{"time", text("none")}});
+  for (const auto& [spec, split] :
+       std::vector<std::pair<DatasetSpec, SplitSpec>>{{timed, {}},
+                                                      {timed, {.folds = 3, .repeat = 1, .fold = 2}},
+                                                      {timed, {temporal, 0.4, 0.3}},
+                                                      {timed, {.method = temporal}},
+                                                      {timed, {.method = leave_one_out}},
+                                                      {untimed, {.method = leave_one_out}},
+                                                      {timed, {global_time, 0.25, 0.3}}}) {
+    const Parts parts = load(spec, split);
+    SCOPED_TRACE(parts.protocol);
+    size_t absent = 0;
+    for (size_t user = 0; user < users; ++user) {
+      const std::multiset<uint32_t> joined = items_in_all_parts(parts, user);
+      absent += joined.empty() ? 1 : 0;
+      ASSERT_TRUE(joined.empty() || joined == std::multiset<uint32_t>({0, 1, 2, 3, 4})) << user;
+    }
+    EXPECT_EQ(absent, parts.unscored_users);
+    EXPECT_EQ(5 * absent, parts.unscored_pairs);
+    for (const Lists* part : {&parts.test, &parts.validation}) {
+      const double expected = static_cast<double>(part->values.size()) / 5;
+      ASSERT_GT(expected, 100);
+      for (uint32_t item = 0; item < 5; ++item) {
+        EXPECT_NEAR(std::ranges::count(part->values, item), expected, 4 * std::sqrt(expected));
+      }
     }
   }
 }
@@ -160,6 +308,43 @@ TEST_F(Splits, TheDefaultSplitNeverChanges) {
   DatasetSpec spec;
   spec.reader = test::configured("synthetic");
   EXPECT_EQ(digest(spec), "9c066bac6590148bea1c7c6bdf34fd70");
+}
+
+// The digests are those that version 0.1.0 prints for these rows.
+TEST_F(Splits, TheFirstRulesGiveTheReleasedDigests) {
+  const auto tied = [](int n) { return fmt::format("5,{}", n / 3); };
+  const auto rated = [](int scale, int lowest) {
+    return [=](int n) { return fmt::format("{},{}", n % scale + lowest, n); };
+  };
+  std::string unread = rated_rows(40, 6, [](int n) { return fmt::format("5,{}", 1600000000 + n); });
+  unread.replace(unread.find("time"), 4, "seen");
+  struct Case {
+    std::string rows;
+    SplitMethod method;
+    std::string digest;
+    bool ordinary = false;
+  };
+  for (const auto& [rows, method, expected, ordinary] : std::vector<Case>{
+           {rated_rows(40, 6, tied), leave_one_out, "e375199865ba7ff7e3222c32b7b6f5fe"},
+           {rated_rows(40, 6, tied), temporal, "e375199865ba7ff7e3222c32b7b6f5fe"},
+           {rated_rows(40, 20, rated(2, 0)), SplitMethod::random,
+            "9f55b845af244c5a71390ee2f08a1205"},
+           {rated_rows(40, 20, rated(20, -3)), SplitMethod::random,
+            "9f55b845af244c5a71390ee2f08a1205"},
+           {rated_rows(200, 4, rated(1, 5)), SplitMethod::random,
+            "7f15c4da77f6885432e399e0d5f21bd8"},
+           {unread, leave_one_out, "ee01108d4193740accf587401de3575e"},
+           {rated_rows(40, 20, rated(11, 0)), SplitMethod::random,
+            "9f55b845af244c5a71390ee2f08a1205", true},
+           {rated_rows(40, 20, rated(11, 0)), temporal, "62c3956d805f0c780c6969c47d0eff5b", true},
+           {rated_rows(40, 20, [](int n) { return fmt::format("{},", n % 11); }), leave_one_out,
+            "813953716a06b9da96aeb5737c376883", true}}) {
+    const DatasetSpec spec = file(rows);
+    EXPECT_EQ(digest(spec, {.method = method, .rules = 1}), expected);
+    const SplitSpec today{.method = method};
+    EXPECT_EQ(refusal(spec, today) == "accepted" && digest(spec, today) == expected, ordinary)
+        << expected;
+  }
 }
 
 TEST_F(RealData, FilesGiveTheirKnownCounts) {

@@ -145,6 +145,35 @@ TEST_F(Table, DoubtsAndFaultsNameTheLineAndTheWayOut) {
   }
 }
 
+TEST_F(Table, OneOfSeveralUnnamedNumbersIsNotTakenForTheRating) {
+  const auto liked = [&](const std::string& content, Settings settings) {
+    settings.insert({{"user", text("1")}, {"item", text("2")}});
+    DatasetSpec spec = file(content, "table", settings);
+    spec.min_rating = 4;
+    return spec;
+  };
+  const std::string wide = "1 50 9 5 2 1100000000\n1 51 8 1 3 1100000001\n2 50 1 4 0 1100000002\n";
+  const std::string narrow = "1 50 9 5\n1 51 8 1\n2 50 1 4\n2 52 7 2\n3 51 8 3\n3 52 7 1\n";
+  for (const std::string& content : {wide, narrow}) {
+    EXPECT_THAT(refusal(liked(content, {})),
+                HasSubstr("in:1: it is unclear which column holds the rating"));
+    EXPECT_EQ(pairs(liked(content, {{"rating", text("4")}})), "1:50 2:50");
+  }
+  // Nor is a category of 0 and 1 taken for a label.
+  const std::string flags = "1 50 0 5 2\n1 51 1 1 3\n2 50 1 4 7\n";
+  EXPECT_THAT(refusal(file(flags, "table", {{"item", text("2")}})),
+              HasSubstr("column '3' says yes or no"));
+}
+
+TEST_F(Table, ARowWithNoRatingIsNamedByItsLine) {
+  DatasetSpec spec = file("user,item,stars\n\n\nu,a,5\nu,b,\n");
+  spec.min_rating = 4;
+  EXPECT_THAT(refusal(spec),
+              HasSubstr("in:5: this row has no rating, which `min_rating` needs. Fill it in"));
+  spec.path = sandbox.write("in", "user,item,mark\nu,a,5\n");
+  EXPECT_THAT(refusal(spec), ContainsRegex("in:2: no ratings were found.*Set `rating`"));
+}
+
 TEST_F(Table, TheDecimalSettingSettlesThousands) {
   const std::string content = "user;item;plays\n1;2;1.234\n";
   EXPECT_EQ(rows_text(load(file(content, "table", {{"decimal", text("comma")}}))),
