@@ -23,6 +23,17 @@ TEST_F(RowSelection, WhereKeepsTheRowsThatMatchInEachColumn) {
   }
 }
 
+TEST_F(RowSelection, WhereAsksAboutAnotherSpellingOfItsValue) {
+  for (const std::string spelling : {"Buy", "buy.", "\xEF\xBD\x82uy"}) {
+    DatasetSpec spec = file("user,item,event\nu,a,buy\nu,b," + spelling + "\nu,c,view\n");
+    spec.where = {{"event", {"buy"}}};
+    EXPECT_THAT(refusal(spec), HasSubstr("in:3: '" + spelling + "' is almost 'buy'"));
+    spec.where["event"].push_back(spelling);
+    EXPECT_EQ(pairs(spec), "u:a u:b");
+  }
+  EXPECT_THAT(log, HasSubstr("leaves out these values of 'event': 'view'"));
+}
+
 TEST_F(RowSelection, WhereNamesAColumnThatIsThenNoRating) {
   DatasetSpec spec = file("u,a,0\nu,b,1\nu,c,2\n");
   spec.where = {{"3", {"0", "1"}}};

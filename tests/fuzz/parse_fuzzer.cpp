@@ -37,7 +37,7 @@ antipode_value picked_value(const antipode_parameter& parameter, unsigned byte) 
 // Checksums would stop any change to a zip at the door, so a file may instead be a run of members,
 // each after a line "@@NAME".
 std::string zipped(std::string_view members) {
-  std::string zip(64 * members.size() + 1024, '\0');
+  std::string zip(128 * members.size() + 1024, '\0');
   size_t used = 0;
   archive* writer = archive_write_new();
   archive_write_set_format_zip(writer);
@@ -47,8 +47,9 @@ std::string zipped(std::string_view members) {
   while (!members.empty()) {
     const std::string_view member = members.substr(2, members.find("@@", 2) - 2);
     members.remove_prefix(2 + member.size());
-    const std::string name(member.substr(0, member.find('\n')));
+    std::string name(member.substr(0, member.find('\n')));
     const std::string_view content = member.substr(std::min(member.size(), name.size() + 1));
+    std::erase_if(name, [](char letter) { return letter < 'a' || letter > 'z'; });
     archive_entry* entry = archive_entry_new();
     archive_entry_set_pathname(entry, (name + ".npy").c_str());
     archive_entry_set_mode(entry, AE_IFREG | 0644);

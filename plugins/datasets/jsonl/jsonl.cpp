@@ -113,7 +113,7 @@ class JsonLinesDataset {
     Members object;
     while (const auto line = lines.next()) {
       object.parse(*line, lines);
-      if (!filter.matches([&](size_t n) { return object.text_of(filter.columns()[n]); }) ||
+      if (!filter.matches([&](size_t n) { return object.text_of(filter.columns()[n]); }, lines) ||
           filter.drops_as_anonymous(keys.text(user_role, object))) {
         continue;
       }
@@ -126,7 +126,7 @@ class JsonLinesDataset {
         if (key.watching()) key.see(object.text_of(key.setting()));
       }
     }
-    filter.note_unseen_values(lines);
+    filter.note_values(lines);
     lines.point_at(first_line);
     for (const UnreadColumn& key : unread) key.check(lines);
     if (first_line > 0) lines.note(keys.describe());

@@ -12,7 +12,7 @@ namespace {
 
 // A spreadsheet saves a long number as 9.78014E+12, which many ids then share.
 bool is_rounded_number(std::string_view id) {
-  return id.size() > 5 && id.substr(id.size() - 4, 2) == "E+" && is_number(id);
+  return id.size() > 4 && id.substr(id.size() - 4, 2) == "E+" && is_number(id);
 }
 
 bool has_thousands_marks(std::string_view id, char mark) {
@@ -57,7 +57,7 @@ void TableReader::read(const RecordSink& sink) {
       add_row(splitter.split_row(*line, lines_), sink);
     }
   }
-  filter_.note_unseen_values(lines_);
+  filter_.note_values(lines_);
   lines_.point_at(layout_.first_line);
   for (const auto& [column, unread] : unread_) unread.check(lines_);
   constexpr uint64_t rows_that_tell = 20;
@@ -80,7 +80,8 @@ void TableReader::add_row(const Words& fields, const RecordSink& sink) {
              item == layout_.header[*layout_.columns[item_role]]) {
     return lines_.tally("repeats of the header");
   }
-  if (!filter_.matches([&](size_t n) { return field_at(fields, layout_.where_columns[n]); }) ||
+  if (!filter_.matches([&](size_t n) { return field_at(fields, layout_.where_columns[n]); },
+                       lines_) ||
       filter_.drops_as_anonymous(user)) {
     return;
   }
@@ -131,6 +132,11 @@ std::string_view TableReader::id(std::string_view text, Role role) {
     refuse("was formatted as a number by a spreadsheet. Export the column as text");
   }
   if (missing) refuse("stands for a missing value. Remove the row");
+  if (is_among(text, {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"})) {
+    refuse("is a spreadsheet's error. Correct it");
+  }
+  if (text.starts_with('\xEF') && all_digits(narrowed(text)))
+    refuse("has full-width digits. Correct it");
   if (role == user_role && is_among(text, {"Total", "TOTAL", "Grand Total"})) {
     refuse("marks a row of sums. Remove the row");
   }

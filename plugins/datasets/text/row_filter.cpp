@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "plugins/datasets/text/columns.hpp"
 #include "plugins/datasets/text/values.hpp"
 #include "plugins/datasets/text/words.hpp"
 
@@ -17,6 +18,16 @@ std::string plain_spelling(std::string_view text) {
   return lower == "true" || lower == "false" ? lower : std::string(text);
 }
 
+// But for case, width and closing punctuation. Codes such as a and A, or x1 and X1, may well
+// differ.
+bool is_same_word(std::string_view one, std::string_view other) {
+  const auto word = [](std::string_view text) {
+    const std::string lower = lower_case(narrowed(text));
+    return lower.substr(0, lower.find_last_not_of(".,;!") + 1);
+  };
+  return other.size() > 1 && !has_digit(other) && word(one) == word(other);
+}
+
 }  // namespace
 
 RowFilter::RowFilter(Selection& selection) : selection_(selection) {
@@ -25,15 +36,25 @@ RowFilter::RowFilter(Selection& selection) : selection_(selection) {
     if (place == columns_.size()) columns_.emplace_back(column);
     wanted_.push_back({place, plain_spelling(trimmed(value))});
   }
+  left_out_.resize(columns_.size());
 }
 
-bool RowFilter::has_value(size_t column, std::string_view cell) {
+bool RowFilter::has_value(size_t column, std::string_view cell, const Lines& lines) {
   const std::string text = plain_spelling(cell);
   bool found = false;
   for (Wanted& wanted : wanted_) {
     if (wanted.column == column && wanted.text == text) found = wanted.seen = true;
   }
-  return found;
+  constexpr size_t most_remembered = 1000;
+  std::set<std::string>& left_out = left_out_[column];
+  if (found || left_out.size() == most_remembered || !left_out.insert(text).second) return found;
+  for (const Wanted& wanted : wanted_) {
+    if (wanted.column != column || !is_same_word(text, wanted.text)) continue;
+    lines.fail(fmt::format(
+        "{} is almost {}, which `where` asks for. If it means the same, list it there too",
+        shown(cell), shown(wanted.text)));
+  }
+  return false;
 }
 
 bool RowFilter::drops_as_anonymous(std::string_view user) {
@@ -42,7 +63,13 @@ bool RowFilter::drops_as_anonymous(std::string_view user) {
   return true;
 }
 
-void RowFilter::note_unseen_values(const Lines& lines) const {
+void RowFilter::note_values(const Lines& lines) const {
+  for (size_t column = 0; column < columns_.size(); ++column) {
+    const std::vector<std::string> values(left_out_[column].begin(), left_out_[column].end());
+    if (values.empty()) continue;
+    lines.note(fmt::format("`where` leaves out these values of {}: {}", shown(columns_[column]),
+                           listed(values)));
+  }
   for (const Wanted& wanted : wanted_) {
     if (wanted.seen) continue;
     lines.note(fmt::format("warning: `where` asks for {} in {}, which no row has",

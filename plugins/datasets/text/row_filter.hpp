@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,20 +21,21 @@ class RowFilter {
   // Those that `where` names, as it spells them.
   const std::vector<std::string>& columns() const { return columns_; }
 
-  // cell(n) is the row's text in columns()[n].
+  // cell(n) is the row's text in columns()[n]. Fails the current line for what may be a wanted
+  // value in another spelling.
   template <class Cell>
-  bool matches(Cell cell) {
+  bool matches(Cell cell, const Lines& lines) {
     bool all = true;
     for (size_t column = 0; column < columns_.size(); ++column)
-      all &= has_value(column, cell(column));
+      all &= has_value(column, cell(column), lines);
     if (!all) ++selection_.unmatched;
     return all;
   }
 
   bool drops_as_anonymous(std::string_view user);
 
-  // A value that no row has may be misspelt.
-  void note_unseen_values(const Lines& lines) const;
+  // Logs the values that were left out, and the wanted ones that no row had.
+  void note_values(const Lines& lines) const;
 
  private:
   struct Wanted {
@@ -42,11 +44,12 @@ class RowFilter {
     bool seen = false;
   };
 
-  bool has_value(size_t column, std::string_view cell);
+  bool has_value(size_t column, std::string_view cell, const Lines& lines);
 
   Selection& selection_;
   std::vector<std::string> columns_;
   std::vector<Wanted> wanted_;
+  std::vector<std::set<std::string>> left_out_;  // the first values, for each column
 };
 
 inline constexpr std::string_view anonymous_advice =

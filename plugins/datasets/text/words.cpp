@@ -26,6 +26,21 @@ std::string lower_case(std::string_view text) {
   return lower;
 }
 
+std::string narrowed(std::string_view text) {
+  std::string narrow;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    // U+FF01 to U+FF5E, in UTF-8.
+    const std::string_view letter = text.substr(0, 3);
+    if (letter.size() == 3 && letter >= "\xEF\xBC\x81" && letter <= "\xEF\xBD\x9E") {
+      narrow += static_cast<char>(' ' + (letter[1] & 1) * 64 + (letter[2] & 63));
+      text.remove_prefix(2);
+    } else {
+      narrow += text.front();
+    }
+  }
+  return narrow;
+}
+
 bool is_comment(std::string_view line) {
   return (line.starts_with('#') || line.starts_with('%')) &&
          (line.size() == 1 || std::ispunct(static_cast<unsigned char>(line[1])) != 0 ||

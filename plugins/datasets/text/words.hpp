@@ -39,6 +39,9 @@ void split_words(std::string_view line, Words& words, std::string_view others = 
 
 std::string lower_case(std::string_view text);
 
+// With the full-width forms of ASCII, which East Asian keyboards type, replaced by ASCII.
+std::string narrowed(std::string_view text);
+
 // Whether it starts with # or %, and is no id such as #tag.
 bool is_comment(std::string_view line);
 
