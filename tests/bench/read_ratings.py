@@ -69,7 +69,9 @@ def measure(command: list[str]) -> tuple[str, float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--antipode", default="build/bin/antipode")
+    parser.add_argument(
+        "--antipode", nargs="+", default=["build/bin/antipode"], help="builds to time in turn"
+    )
     parser.add_argument("--python", default=sys.executable, help="one that has pandas")
     parser.add_argument("--rows", type=int, default=25_000_000)
     parser.add_argument("--rounds", type=int, default=3)
@@ -84,14 +86,14 @@ def main() -> None:
             write_ratings(ratings, arguments.rows)
         experiment.write_text(EXPERIMENT)
         for _ in range(arguments.rounds):
-            output, seconds, peak = measure(
-                [arguments.antipode, "data", str(experiment), "--format", "json"]
-            )
-            audit = json.loads(output)[0]
-            print(
-                f"antipode data    {seconds:6.2f} s {peak:6.0f} MB  "
-                f"{audit['files'][0]['rows']} rows, {audit['interactions']} pairs kept"
-            )
+            for program in arguments.antipode:
+                command = [program, "data", str(experiment), "--format", "json"]
+                output, seconds, peak = measure(command)
+                audit = json.loads(output)[0]
+                print(
+                    f"antipode data    {seconds:6.2f} s {peak:6.0f} MB  {program}: "
+                    f"{audit['files'][0]['rows']} rows, {audit['interactions']} pairs kept"
+                )
             output, _, peak = measure([arguments.python, "-c", PANDAS, str(ratings)])
             print(f"pandas.read_csv  {float(output):6.2f} s {peak:6.0f} MB", flush=True)
 

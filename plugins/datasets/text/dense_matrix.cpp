@@ -19,7 +19,7 @@ bool repeats_a_value(const Words& row) {
 bool is_dense_matrix(std::span<const Words> rows) {
   constexpr size_t most_ratings = 11;
   constexpr size_t widest_table = 4;
-  const size_t width = rows.front().size();
+  const size_t width = rows.back().size();
   std::map<std::string_view, size_t> counts;
   std::map<std::string_view, size_t> item_counts;
   std::set<std::pair<std::string_view, std::string_view>> pairs;
