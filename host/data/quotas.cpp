@@ -56,7 +56,7 @@ bool meet_share(std::vector<uint32_t>& quotas, const Lists& lists, double share,
     ranked.emplace_back(draw / (1 - draw) * (1 - fraction) / fraction, user);
   }
   std::ranges::sort(ranked);
-  ranked.resize(std::min(ranked.size(), static_cast<size_t>(total + 0.5)));
+  ranked.resize(std::min(ranked.size(), static_cast<size_t>(std::llround(total))));
   for (const auto& [rank, user] : ranked) ++quotas[user];
   return true;
 }

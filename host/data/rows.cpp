@@ -97,14 +97,17 @@ Rows RowReader::read(const std::vector<std::filesystem::path>& paths, TimeUse ti
   Rows rows;
   std::filesystem::path current = paths.front();
   try {
-    const Instance plugin(spec_.reader, runtime_, {});
+    // One instance reads all of `files`, since each goes on where the last one ended.
+    const bool continued = spec_.files.size() > 1;
+    std::optional<Instance> plugin;
     for (const std::filesystem::path& path : paths) {
+      if (!plugin || !continued) plugin.emplace(spec_.reader, runtime_, InstanceContext());
       // Programs that write in parts leave some of them empty.
       std::error_code unreadable;
-      if (paths.size() > 1 && file_size(path, unreadable) == 0) {
+      if (continued && file_size(path, unreadable) == 0) {
         rows.summary.sources.push_back(path);
       } else {
-        read_file(plugin, current = path, rows);
+        read_file(*plugin, current = path, rows);
       }
     }
   } catch (const PluginError& error) {

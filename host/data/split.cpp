@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <functional>
 #include <numeric>
 
@@ -77,8 +78,7 @@ class Chooser {
   // The cut between two times that comes closest to the share, so that equal times stay together.
   double nearest_boundary() const {
     std::vector<double> times = pairs_.times;
-    const auto wanted =
-        static_cast<ptrdiff_t>((1 - share_) * static_cast<double>(times.size()) + 0.5);
+    const ptrdiff_t wanted = std::lround((1 - share_) * static_cast<double>(times.size()));
     const auto middle = times.begin() + std::min(wanted, std::ssize(times) - 1);
     std::ranges::nth_element(times, middle);
     const double time = *middle;

@@ -73,6 +73,13 @@ TEST_F(RowSelection, SeveralFilesAreReadAsOne) {
   EXPECT_THAT(refusal(parts_of({"item,user\na,u\n", "b,u\n"})),
               HasSubstr("p1:1: this file has no header"));
   EXPECT_THAT(refusal(parts_of({"u,a\n", "u,b\nv,b\nw\n"})), HasSubstr("p1:3: "));
+
+  // Lines that start with a count are users by their place: in the whole, or in each given file.
+  spec.reader = test::configured("adjacency", {{"first", text("count")}});
+  EXPECT_EQ(pairs(parts_of({"1 a\n", "1 b\n"})), "0:a 1:b");
+  DatasetSpec pooled = given("1 a\n", "1 b\n");
+  pooled.reader = spec.reader;
+  EXPECT_EQ(load(pooled, {.pool = true}).user_ids.size(), 1);
 }
 
 }  // namespace

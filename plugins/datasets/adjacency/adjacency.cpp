@@ -130,14 +130,13 @@ class AdjacencyDataset {
   explicit AdjacencyDataset(const Setup& setup)
       : host_(setup.host()), first_(setup.text("first")), skip_(setup.integer<uint64_t>("skip")) {}
 
-  void parse(const std::string& name, const Reader& bytes, const RecordSink& sink) const {
+  void parse(const std::string& name, const Reader& bytes, const RecordSink& sink) {
     Lines lines(name, bytes, host_, skip_);
     lines.require_plain_rows();
     const bool colons = check_sample(lines);
     IdShapes shapes;
     Doubts doubts;
     Words words;
-    uint64_t lists = 0;
     while (const auto line = lines.next()) {
       if (!split_list(*line, words)) {
         lines.tally("comments, headers and rows of bare separators");
@@ -150,7 +149,7 @@ class AdjacencyDataset {
       }
       shapes.see(words, lines);
       if (first_ == "auto") doubts.see(words, lines.number());
-      const std::string user = user_of(words, lists++, lines);
+      const std::string user = user_of(words, lists_++, lines);
       if (words.size() == 1) lines.tally("users with no item");
       for (const std::string_view item : std::span(words).subspan(1)) {
         sink.add(make_record(user, item));
@@ -185,6 +184,7 @@ class AdjacencyDataset {
   Host host_;
   std::string first_;
   uint64_t skip_;
+  uint64_t lists_ = 0;  // of all files that are read as one
 };
 
 }  // namespace antipode

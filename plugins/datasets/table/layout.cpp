@@ -145,6 +145,9 @@ Layout find_layout(const Sample& sample, const TableSettings& settings, const Va
     layout.float_ids[role] =
         !settings.exact_ids && sample.all_cells(first_data, column, float_as_integer);
     layout.least_width = std::max(layout.least_width, column + 1);
+    if (layout.header.empty() && !settings.exact_ids && filter.uses_values()) {
+      check_no_colons(sample.cells(first_data, column), lines);
+    }
   }
   if (!settings.exact_ids)
     check_single_items(sample.cells(first_data, *layout.columns[item_role]), lines);

@@ -64,10 +64,24 @@ void check_not_dense(const Sample& sample, const Lines& lines) {
   refuse_dense_matrix(rows, lines);
 }
 
+void check_no_colons(const Words& cells, const Lines& lines) {
+  std::set<std::string_view> starts;
+  for (const std::string_view cell : cells) {
+    const size_t colon = cell.find(':');
+    if (colon == std::string_view::npos) return;
+    starts.insert(cell.substr(0, colon));
+  }
+  // Ids such as track:7 all start with one word.
+  if (starts.empty() || (starts.size() == 1 && !has_digit(*starts.begin()))) return;
+  lines.fail(fmt::format(
+      R"({} looks like two fields, not like an id. If each line is USER:ITEM ITEM ..., set plugin = "adjacency"; else rewrite the file with one separator and a header)",
+      shown(cells.front())));
+}
+
 void check_single_items(const Words& cells, const Lines& lines) {
   Words words;
   const auto is_list = [&](std::string_view cell) {
-    split_words(cell, words, "[,;]");
+    split_words(cell, words, "[,;|]");
     return words.size() > 1 && std::ranges::all_of(words, all_digits) && !is_number(cell);
   };
   if (2 * static_cast<size_t>(std::ranges::count_if(cells, is_list)) <= cells.size()) return;

@@ -15,6 +15,9 @@ void check_default_order(const Sample& sample, size_t first, const ValueReader& 
 // That the table is no users x items matrix.
 void check_not_dense(const Sample& sample, const Lines& lines);
 
+// That the cells are not two fields with a colon between, as in 1:7 8 9.
+void check_no_colons(const Words& cells, const Lines& lines);
+
 // That the cells are not lists of items.
 void check_single_items(const Words& cells, const Lines& lines);
 
