@@ -39,6 +39,7 @@ def copy_runs(database: Path, shape: tuple[int, int, int, int]) -> None:
         params = json.loads(db.execute("SELECT params FROM configuration").fetchone()[0])
         template = db.execute("SELECT * FROM run").fetchone()
         db.execute("UPDATE cell SET current = 0")
+        digests = db.execute("SELECT inputs, code_digest, data_digest FROM cell").fetchone()
         numbers = itertools.count(2)
         for dataset, sampler, setting in itertools.product(*map(range, shape[:3])):
             params["sampler"]["exponent"] = setting / 10
@@ -50,17 +51,17 @@ def copy_runs(database: Path, shape: tuple[int, int, int, int]) -> None:
                 marks = ", ".join("?" * len(template))
                 db.execute(f"INSERT INTO run VALUES ({marks})", (run, str(run), *template[2:]))
                 db.execute(
-                    "INSERT INTO cell VALUES (?, ?, ?, ?, 1)", (configuration, seed, run, run)
+                    "INSERT INTO cell VALUES (?, 0, 0, ?, ?, ?, 1, 0, ?, ?, ?)",
+                    (configuration, seed, run, run, *digests),
                 )
                 factor = noise.gauss(1, 0.02)
                 for table, columns in [
-                    ("result", "series"),
-                    ("curve_point", "series, epoch, steps, seconds"),
-                    ("group_result", "series, grouping, bucket, users"),
+                    ("result", "series, value * ?2"),
+                    ("curve_point", "series, epoch, steps, seconds, value * ?2, cpu_seconds"),
+                    ("group_result", "series, grouping, bucket, users, value * ?2"),
                 ]:
                     db.execute(
-                        f"INSERT INTO {table} SELECT ?, {columns}, value * ? FROM {table} "
-                        "WHERE run = 1",
+                        f"INSERT INTO {table} SELECT ?1, {columns} FROM {table} WHERE run = 1",
                         (run, factor),
                     )
 

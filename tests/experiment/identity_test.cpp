@@ -75,7 +75,9 @@ TEST_F(Identity, FollowsTheContentOfAFile) {
 }
 
 TEST_F(Identity, FollowsTheBinaryOfAModelSamplerOrProposal) {
-  const std::string text = smallest + "[[sampler]]\nplugin = 'chooser'";
+  const std::string text =
+      smallest +
+      "[[sampler]]\nplugin = 'chooser'\nproposal = {plugin = 'scripted', script = 'rules.py'}";
   const Cell original = plan(text).cells.at(1);
   for (const Plugin* plugin : {original.run.model.plugin, original.run.sampler.value().plugin,
                                proposal_of(original).plugin}) {
@@ -84,7 +86,7 @@ TEST_F(Identity, FollowsTheBinaryOfAModelSamplerOrProposal) {
     auto folders = planning_folders();
     folders.insert(folders.begin(), rebuilt.path());
     const Registry registry(folders);
-    const Cell cell = make_plan({rebuilt.path("x.toml"), text, {}}, registry).cells.at(1);
+    const Cell cell = make_plan({sandbox.path("x.toml"), text, {}}, registry).cells.at(1);
     EXPECT_EQ(cell.params, original.params);
     EXPECT_NE(run_identity(cell.run, "data"), run_identity(original.run, "data")) << plugin->name();
   }

@@ -58,6 +58,32 @@ antipode_add_plugin(fetched plugin.cpp)
   EXPECT_EQ(sandbox.antipode({"check", "out/fetched.so"}).status, 0);
 }
 
+TEST(NewPlugin, ALibraryKnowsItsCommitWhichIsNoPartOfItsDigest) {
+  const Sandbox sandbox;
+  if (sandbox.execute({"git", "--version"}).status != 0) GTEST_SKIP() << "needs git";
+  std::filesystem::copy(source_path("tests/kit/abi_1"), sandbox.path());
+  sandbox.write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.25)
+project(mine LANGUAGES C CXX)
+find_package(Antipode REQUIRED HINTS [[)" BUILD_DIR R"(/cmake/Antipode]])
+antipode_add_plugin(mine plain_c.c)
+)");
+  const auto shell = [&](const std::string& commands) {
+    return sandbox.execute({"sh", "-ec", commands, CMAKE_PROGRAM}).out;
+  };
+  const auto built_after = [&](const std::string& commands) {
+    shell(commands + "; rm -f build/mine.so; \"$0\" -B build; \"$0\" --build build");
+    return host::read_build(sandbox.path("build/mine.so"));
+  };
+  const host::PluginBuild loose = built_after("true");
+  EXPECT_EQ(loose.commit, "");
+  const host::PluginBuild clean = built_after(
+      "git init; git add *.c *.h; git -c user.name=A -c user.email=a@example.org commit -m First");
+  EXPECT_EQ(clean.commit + "\n", shell("git rev-parse HEAD"));
+  EXPECT_FALSE(clean.dirty);
+  EXPECT_EQ(clean.digest, loose.digest);
+  EXPECT_TRUE(built_after("echo >>abi.h").dirty);
+}
+
 TEST(Completion, OffersCommandsAndOptions) {
   const auto offered = [](const std::string& words, const std::string& place) {
     return Sandbox()

@@ -105,6 +105,23 @@ TEST_F(Script, ReadsOnlyTheOwnFilesThatItDeclares) {
   EXPECT_EQ(with_script(body, ", inputs = ['helper.py']").out, "sampler,item,count\npython,c,9\n");
 }
 
+TEST_F(Script, ALinkInItsFolderLeadsToNoUndeclaredFile) {
+  const Sandbox elsewhere;
+  std::filesystem::create_symlink(elsewhere.write("item.txt", "1"), sandbox.path("link.txt"));
+  std::filesystem::create_directory_symlink(elsewhere.path(), sandbox.path("linked"));
+  for (const std::string path : {"link.txt", "linked/item.txt"}) {
+    const std::string body =
+        "  def measure(self, users):\n    return np.tile(np.arange(4) == int(open('" + path +
+        "').read()), (len(users), 1))\n";
+    EXPECT_THAT(with_script(body).err, HasSubstr(path + " to `inputs`"));
+    for (const auto& [number, item] : {std::pair{"1", "b"}, {"2", "c"}}) {
+      elsewhere.write("item.txt", number);
+      EXPECT_THAT(with_script(body, ", inputs = ['" + path + "']").out,
+                  HasSubstr(std::string("python,") + item + ",9"));
+    }
+  }
+}
+
 TEST_F(Script, ExceptionsComeBackWithTheirTraceback) {
   const Finished run =
       with_script("  def draw(self, batch, rng):\n    return 1 // 0\n", "", {"run"});

@@ -1,7 +1,7 @@
 #include "host/schedule/capacity.hpp"
 
 #include "host/text/console.hpp"
-#include "tests/schedule/lab.hpp"
+#include "tests/fixtures/lab.hpp"
 #include "tests/support/places.hpp"
 
 namespace antipode::host {

@@ -2,7 +2,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "tests/schedule/lab.hpp"
+#include "tests/fixtures/lab.hpp"
 #include "tests/support/places.hpp"
 
 namespace antipode::test {

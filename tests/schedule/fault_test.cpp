@@ -2,7 +2,7 @@
 #include <csignal>
 
 #include "host/store/database.hpp"
-#include "tests/schedule/lab.hpp"
+#include "tests/fixtures/lab.hpp"
 
 namespace antipode::test {
 

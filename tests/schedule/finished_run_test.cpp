@@ -5,7 +5,7 @@
 #include <numeric>
 #include <sstream>
 
-#include "tests/schedule/lab.hpp"
+#include "tests/fixtures/lab.hpp"
 
 namespace antipode::test {
 

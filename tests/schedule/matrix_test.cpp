@@ -1,7 +1,7 @@
 // What `run` records, and what the views show as the file changes.
 #include <fstream>
 
-#include "tests/schedule/lab.hpp"
+#include "tests/fixtures/lab.hpp"
 #include "tests/support/places.hpp"
 
 namespace antipode::test {

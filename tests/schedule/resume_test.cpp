@@ -4,18 +4,11 @@
 #include <random>
 
 #include "host/artifacts/run_files.hpp"
-#include "tests/schedule/lab.hpp"
+#include "tests/fixtures/lab.hpp"
 
 namespace antipode::test {
 
 const Words run_with_checkpoints{"run", "e.toml", "--checkpoint-every", "0"};
-
-// Leaves a run of the wayward sampler with three of its six epochs done.
-void stop_halfway(Lab& lab, int signal, const Words& arguments) {
-  lab.environment["WAYWARD_SIGNAL"] = std::to_string(signal);
-  EXPECT_EQ(Background(lab, arguments).wait(), 128 + signal) << lab.read("background.log");
-  lab.environment.erase("WAYWARD_SIGNAL");
-}
 
 TEST(Resuming, ThreeEpochsASignalAndThreeMoreEqualSix) {
   for (const int signal : {SIGKILL, SIGTERM, SIGINT}) {

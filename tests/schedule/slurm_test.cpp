@@ -1,5 +1,7 @@
+#include <unistd.h>
+
 #include "host/system/folders.hpp"
-#include "tests/schedule/lab.hpp"
+#include "tests/fixtures/lab.hpp"
 #include "tests/support/places.hpp"
 
 namespace antipode::test {
@@ -59,6 +61,35 @@ TEST(Submit, TasksKeepToThePlanAsItWasSubmitted) {
   EXPECT_FALSE(exists(lab.path("x")));
 }
 
+TEST(Submit, TasksKeepToAScriptAndItsInputsAsTheyWereSubmitted) {
+  if (shipped_plugins().find("sampler/python") == nullptr) GTEST_SKIP() << "built without Python";
+  Lab lab;
+  pretend_slurm(lab);
+  lab.write("s.py", R"(import pathlib, numpy as np, helper
+class Mine:
+  def __init__(self, graph):
+    self.graph = graph
+    self.share = helper.share * np.loadtxt('a.txt') * float(pathlib.Path(__file__).with_name('b.txt').read_text())
+  def draw(self, batch, rng):
+    return self.graph.candidate(batch.users[:, None], self.share * batch.uniform(1)))");
+  const auto write_inputs = [&](const std::string& number) {
+    lab.write("helper.py", "share = " + number);
+    for (const char* name : {"a.txt", "b.txt"}) lab.write(name, number);
+  };
+  write_inputs("0.9");
+  lab.experiment("",
+                 "[[sampler]]\nplugin = 'python'\nscript = 's.py'\ninputs = ['helper.py', 'a.txt', "
+                 "'b.txt']\n");
+  lab.run({"--db", "local.db"});
+  lab.antipode({"submit", "e.toml"});
+  lab.write("s.py", "half an edit (");
+  write_inputs("0.1");
+  const Finished task = do_task(lab, "results.db.files/slurm/1", 0);
+  EXPECT_EQ(task.status, 0) << task.err;
+  lab.execute({"sh", "results.db.files/slurm/1/merge.sh"});
+  EXPECT_EQ(lab.findings(), lab.findings("local.db"));
+}
+
 TEST(Submit, ASecondOneCoversOnlyWhatIsNeitherDoneNorQueued) {
   Lab lab;
   pretend_slurm(lab);
@@ -72,6 +103,67 @@ TEST(Submit, ASecondOneCoversOnlyWhatIsNeitherDoneNorQueued) {
   do_task(lab, "results.db.files/slurm/2", 0);
   EXPECT_EQ(lab.rows("SELECT seed FROM runs", "results.db.files/slurm/2/task-0.db"), "3");
   EXPECT_EQ(lab.rows("SELECT seed FROM runs WHERE status = 'done'"), "1");
+}
+
+// Submits three runs, and does the first. The queue still has its task, as after a requeue.
+void submit_three(Lab& lab, const std::string& sbatch, const std::string& squeue) {
+  pretend_slurm(lab);
+  lab.write("bin/sbatch", "#!/bin/sh\necho \"$@\" >>submitted\n" + sbatch + "\n");
+  lab.write("bin/squeue", "#!/bin/sh\n" + squeue + "\n");
+  lab.write("queue", "7 7_0\n7 7_1\n7 7_2\n");
+  lab.experiment("seeds = [1, 2, 3]", uniform);
+  lab.antipode({"submit", "e.toml", "--time", "9", "--sbatch=-A lab"});
+  do_task(lab, "results.db.files/slurm/1", 0);
+}
+
+void expect_left_alone(const Lab& lab) {
+  EXPECT_THAT(lab.antipode({"submit", "e.toml"}).out, HasSubstr("nothing to submit"));
+  EXPECT_THAT(lab.antipode({"gc", "--yes"}).err, HasSubstr("Slurm still has jobs"));
+  EXPECT_TRUE(exists(lab.path("results.db.files/slurm/1/task-0.db")));
+}
+
+TEST(Submit, SeesLiveJobsThroughTheUsersFiltersOfSqueue) {
+  Lab lab;
+  submit_three(lab, "echo 7", "[ -n \"$SQUEUE_PARTITION$SLURM_CLUSTERS\" ] || cat queue");
+  lab.environment.insert({{"SQUEUE_PARTITION", "gpu"}, {"SLURM_CLUSTERS", "far"}});
+  expect_left_alone(lab);
+}
+
+TEST(Submit, AsksTheClusterThatTookTheJobs) {
+  Lab lab;
+  submit_three(lab, "echo '7;far'", "case $* in *--clusters=far*) cat queue ;; esac");
+  expect_left_alone(lab);
+  EXPECT_THAT(lab.read("submitted"),
+              testing::ContainsRegex("afterany:7 --clusters=far .*merge.sh"));
+}
+
+TEST(Submit, TakesAnotherUsersJobsForAliveUntilTheirMergeHasEnded) {
+  Lab lab;
+  submit_three(lab, "echo 7", "true");
+  if (chown(lab.path("results.db.files/slurm/1/jobs").c_str(), geteuid() + 1, -1) != 0) {
+    GTEST_SKIP() << "needs root, to make a file another user's";
+  }
+  expect_left_alone(lab);
+  lab.execute({"sh", "results.db.files/slurm/1/merge.sh"});
+  EXPECT_THAT(lab.antipode({"submit", "e.toml"}).out, HasSubstr("Submitted 2 runs"));
+  EXPECT_FALSE(exists(lab.path("results.db.files/slurm/1/task-0.db")));
+}
+
+TEST(Submit, TakesATaskThatHoldsItsDatabaseForAlive) {
+  Lab lab;
+  pretend_slurm(lab);
+  lab.experiment("", wayward + "fault = 'hang'\n");
+  lab.antipode({"submit", "e.toml"});
+  const Background task(lab, {"task", "results.db.files/slurm/1", "0"});
+  ASSERT_TRUE(eventually([&] { return lab.traced("start") == 1; }));
+  expect_left_alone(lab);
+}
+
+TEST(Submit, GivesItsOptionsWhereNoVariableBeatsThem) {
+  Lab lab;
+  submit_three(lab, "echo 7", "true");
+  EXPECT_THAT(lab.read("submitted"),
+              testing::ContainsRegex("--time=9 -A lab [^\n]*tasks.sh\n[^\n]*--time=9 -A lab"));
 }
 
 TEST(Slurm, AMatrixWithARequeuedAndAFailingTaskEqualsALocalRun) {
@@ -98,8 +190,12 @@ TEST(Slurm, AMatrixWithARequeuedAndAFailingTaskEqualsALocalRun) {
   };
 
   lab.environment["WAYWARD_HOLD"] = lab.write("hold", "");
+  lab.environment.insert(
+      {{"SBATCH_PARTITION", "absent"}, {"SBATCH_TIMELIMIT", "3"}, {"SQUEUE_PARTITION", "absent"}});
   EXPECT_THAT(submit(), HasSubstr("Submitted 3 runs"));
   EXPECT_THAT(submit(), HasSubstr("nothing to submit"));
+  lab.environment.erase("SQUEUE_PARTITION");
+  EXPECT_EQ(queue("%l"), "10:00");
   EXPECT_EQ(queue("%k"), "a \"b\" \\ #$(c)");
   ASSERT_TRUE(eventually([&] { return lab.traced("hold") == 1; }));
   ASSERT_EQ(lab.execute({"scontrol", "requeue", queue("%i", "running")}).status, 0);

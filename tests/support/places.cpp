@@ -14,8 +14,10 @@ std::filesystem::path test_plugin_folder(const std::string& name) {
   return std::filesystem::path(ANTIPODE_TEST_PLUGIN_DIR) / name;
 }
 
+std::filesystem::path shipped_plugin_folder() { return ANTIPODE_BIN_DIR "/plugins"; }
+
 const host::Registry& shipped_plugins() {
-  static const host::Registry registry({ANTIPODE_BIN_DIR "/plugins"});
+  static const host::Registry registry({shipped_plugin_folder()});
   return registry;
 }
 

@@ -11,6 +11,7 @@ std::filesystem::path antipode_executable();
 std::filesystem::path source_path(const std::string& relative);
 std::filesystem::path test_plugin_folder(const std::string& name);
 
+std::filesystem::path shipped_plugin_folder();
 const host::Registry& shipped_plugins();
 
 // A shipped plugin, with defaults for the settings not given.

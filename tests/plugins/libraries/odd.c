@@ -1,5 +1,6 @@
 /* A sampler that never draws, with the one fault that a macro chooses. */
 #include <stddef.h>
+#include <stdlib.h>
 
 #include "antipode/abi.h"
 
@@ -47,6 +48,8 @@ const antipode_plugin* antipode_plugin_entry(void) {
   plugin.abi_version = 77;
 #elif defined(BAD_DEFAULT)
   parameter.default_value.integer = 10;
+#elif defined(CRASH)
+  abort();
 #elif defined(NO_DRAW)
   abilities[0].name = NULL;
 #endif

@@ -6,11 +6,16 @@
 //   WAYWARD_TRACE     a file that gets a line "EVENT SEED PID" for each start and each cache fill
 //   WAYWARD_SIGNAL    it sends this signal to the process group at the start of the fourth epoch
 //   WAYWARD_HOLD      it stays in the fourth epoch for as long as this file exists
+//   WAYWARD_SALT      it draws other negatives
+//   WAYWARD_BURN_MS   it spends this much CPU time on filling its cache
+//   WAYWARD_NO_MEMORY it runs out of memory when it resumes
+//   WAYWARD_WORD      it logs a word of the stream with this name
 #include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <fstream>
 #include <string>
 #include <utility>
@@ -37,9 +42,16 @@ class WaywardSampler {
       fault_ = setup.text("fault");
     }
     trace("start");
+    if (const char* name = std::getenv("WAYWARD_WORD")) {
+      host_.log("sampler's word " + std::to_string(host_.stream(name).at(0).word()));
+    }
     host_.cached("table", 1, [&](std::byte* /*bytes*/) {
       trace("fill");
       usleep(20 * number_in("WAYWARD_PAUSE_US"));
+      const std::clock_t end =
+          std::clock() + number_in("WAYWARD_BURN_MS") * (CLOCKS_PER_SEC / 1000);
+      while (std::clock() < end) {
+      }
     });
   }
 
@@ -58,7 +70,10 @@ class WaywardSampler {
   }
 
   void save(Scope /*scope*/, const Writer& writer) const { writer.write(history_); }
-  void load(Scope /*scope*/, const Reader& reader) { history_ = reader.read<uint64_t>(); }
+  void load(Scope /*scope*/, const Reader& reader) {
+    if (number_in("WAYWARD_NO_MEMORY") != 0) throw std::bad_alloc();
+    history_ = reader.read<uint64_t>();
+  }
 
  private:
   static int number_in(const char* variable) {
@@ -96,7 +111,7 @@ class WaywardSampler {
   Graph graph_;
   uint64_t seed_;
   std::string fault_ = "none";
-  uint64_t history_ = 0;
+  uint64_t history_ = number_in("WAYWARD_SALT");
   uint64_t steps_ = 0;  // in this process, as is the next
   uint32_t epoch_ = 0;
   std::string hoard_;

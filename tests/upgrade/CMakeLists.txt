@@ -1,0 +1,2 @@
+antipode_add_tests(test_fixtures)
+add_dependencies(upgrade_test antipode)
