@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Antipode VERSION 0.1.0 LANGUAGES C CXX)
+project(Antipode VERSION 0.2.0 LANGUAGES C CXX)
 
 option(ANTIPODE_HOST "Build the executable and its plugins, not just the SDK" ${PROJECT_IS_TOP_LEVEL})
 option(ANTIPODE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
