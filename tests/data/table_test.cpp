@@ -181,6 +181,13 @@ TEST_F(Table, ARowWithNoRatingIsNamedByItsLine) {
   EXPECT_THAT(refusal(spec), ContainsRegex("in:2: no ratings were found.*Set `rating`"));
 }
 
+TEST_F(Table, TheFirstRulesReadWhatTheReleaseRead) {
+  for (const char* content : {"user,item\n1,#REF!\n", "user,item,label\n1,2,Sony\n", "1:7 8\n"}) {
+    EXPECT_NE(refusal(file(content)), "accepted");
+    EXPECT_EQ(load(file(content), {.rules = 1}).train.values.size(), 1);
+  }
+}
+
 TEST_F(Table, TheDecimalSettingSettlesThousands) {
   const std::string content = "user;item;plays\n1;2;1.234\n";
   EXPECT_EQ(rows_text(load(file(content, "table", {{"decimal", text("comma")}}))),

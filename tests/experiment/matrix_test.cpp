@@ -225,7 +225,7 @@ TEST_F(Planning, AnAxisWithNoEffectMakesNoSecondCell) {
   EXPECT_EQ(count({"dataset.core=[0,1,2]"}), 2);
   EXPECT_EQ(count({"split.seed=[1,2]", "split.validation=[0,0.1]", "eval.select=last"}), 3);
   EXPECT_EQ(count({whole, "split.test=[0.1,0.2]"}), 2);
-  EXPECT_EQ(count({whole, "split.method=[random,temporal]", "split.seed=[1,2]"}), 3);
+  EXPECT_EQ(count({whole, "split.method=[temporal,global_time]", "split.seed=[1,2]"}), 3);
   EXPECT_EQ(count({whole, "eval.select=last",
                    "split={method=leave_one_out,test=[0.1,0.2],validation=[0,0.1,0.2]}"}),
             2);

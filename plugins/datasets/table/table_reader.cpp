@@ -132,11 +132,14 @@ std::string_view TableReader::id(std::string_view text, Role role) {
     refuse("was formatted as a number by a spreadsheet. Export the column as text");
   }
   if (missing) refuse("stands for a missing value. Remove the row");
-  if (is_among(text, {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"})) {
-    refuse("is a spreadsheet's error. Correct it");
+  // Stored runs of version 0.1, for which the host uses no values, took these as ids.
+  if (filter_.uses_values()) {
+    if (is_among(text, {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"})) {
+      refuse("is a spreadsheet's error. Correct it");
+    }
+    if (text.starts_with('\xEF') && all_digits(narrowed(text)))
+      refuse("has full-width digits. Correct it");
   }
-  if (text.starts_with('\xEF') && all_digits(narrowed(text)))
-    refuse("has full-width digits. Correct it");
   if (role == user_role && is_among(text, {"Total", "TOTAL", "Grand Total"})) {
     refuse("marks a row of sums. Remove the row");
   }
