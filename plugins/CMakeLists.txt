@@ -7,6 +7,7 @@ foreach(name ego_gcn gf_cf item_knn lightgcn most_popular ahns diffusion dins dn
              mixgcf path_density path_length popularity python softmax uniform)
   set(${name}_numerics NUMERICS antipode-0.1.0)
 endforeach()
+set(dislikes_numerics NUMERICS antipode-0.2.0)
 
 # Builds the sources of the calling folder as the plugin of that name, linked with the arguments.
 function(antipode_ship_plugin)

@@ -55,7 +55,7 @@ struct Audit {
 Audit audit_parts(const Parts& parts);
 
 // Audit::settings, from the `params` of a cell that uses the data set.
-std::string audited_settings(const std::string& params);
+std::string audited_settings(const std::string& params, const SplitSpec& split);
 
 std::string audit_text(const Audit& audit);
 std::string audits_json(const std::vector<Audit>& audits);

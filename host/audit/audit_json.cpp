@@ -97,8 +97,10 @@ std::string audits_json(const std::vector<Audit>& audits) {
   return json_text(array);
 }
 
-std::string audited_settings(const std::string& params) {
-  const AuditJson all = AuditJson::parse(params);
+std::string audited_settings(const std::string& params, const SplitSpec& split) {
+  AuditJson all = AuditJson::parse(params);
+  if (split.repeats > 1) all["split"]["repeat"] = split.repeat + 1;
+  if (split.folds > 1) all["split"]["fold"] = split.fold + 1;
   return AuditJson{{"dataset", all.at("dataset")}, {"split", all.at("split")}}.dump();
 }
 

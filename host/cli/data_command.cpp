@@ -28,7 +28,7 @@ int audit_data(const Arguments& arguments) {
     const Parts parts = load_parts(data.dataset, data.split, runtime);
     Audit& audit = audits.emplace_back(audit_parts(parts));
     audit.label = data.label;
-    audit.settings = audited_settings(cell.params);
+    audit.settings = audited_settings(cell.params, data.split);
     if (!json) fmt::print("{}{}", audits.size() > 1 ? "\n" : "", audit_text(audit));
     if (const auto root = arguments.text("export")) {
       const std::filesystem::path folder = std::filesystem::path(*root) / folders[cell.data];

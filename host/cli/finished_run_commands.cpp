@@ -1,6 +1,7 @@
 #include "host/cli/command.hpp"
 #include "host/inspect/restored_run.hpp"
 #include "host/process/machine.hpp"
+#include "host/system/input_error.hpp"
 #include "host/text/row_printer.hpp"
 #include "host/worker/describing.hpp"
 
@@ -14,24 +15,28 @@ RestoredRun restored_run(const Arguments& arguments) {
 }
 
 int recommend(const Arguments& arguments) {
-  const std::string user = arguments.required("user");
+  const std::optional<std::string> user = arguments.text("user");
+  if (user.has_value() == arguments.has("all")) throw InputError("give either --user ID or --all");
   const auto count = static_cast<uint32_t>(arguments.number("top", 1, 1'000'000).value_or(10));
   const std::string format = arguments.choice("format", row_formats);
-  restored_run(arguments).print_recommendations(user, count, format);
+  const RestoredRun run = restored_run(arguments);
+  user ? run.print_recommendations(*user, count, format)
+       : run.print_all_recommendations(count, format);
   return 0;
 }
 
 const CommandRegistration recommend_registration(
     {"recommend",
      {"RUN_ID"},
-     "Lists a finished run's best new items for a user",
+     "Lists a finished run's best new items for one user or for all",
      {{"user", "ID", "The user, as the data names it"},
+      {"all", nullptr, "Every user, in place of --user"},
       {"top", "K", "How many items (default: 10)"},
       {"format", "FORMAT", "table (default), csv or json"},
       threads_option,
       db_option,
       plugins_option},
-     {"recommend 90e8e7f35311 --user 42 --top 5"},
+     {"recommend 90e8e7f35311 --user 42 --top 5", "recommend 90e8e7f35311 --all --format csv"},
      recommend});
 
 const CommandRegistration export_registration(

@@ -54,10 +54,13 @@ struct Dataset {
   std::string protocol;
 
   // These are empty unless the DatasetSpec asks for them.
-  Lists dislikes;                   // by user; none is a pair of any part
+  Lists dislikes;                   // by user; none is a training pair
   std::vector<double> train_times;  // beside train.values
   std::string dislikes_digest;
   std::string times_digest;
+
+  // Of those two; empty if it has neither.
+  std::string extras_digest() const { return dislikes_digest + times_digest; }
 
   // A view of the training pairs.
   Graph graph() const;

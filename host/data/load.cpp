@@ -2,6 +2,7 @@
 
 #include "host/data/pairs.hpp"
 #include "host/system/digest.hpp"
+#include "host/system/input_error.hpp"
 
 namespace antipode::host {
 namespace {
@@ -92,7 +93,15 @@ Dataset make_dataset(const Parts& parts) {
 }
 
 Dataset load_dataset(const DatasetSpec& spec, const SplitSpec& split, const Runtime& runtime) {
-  return make_dataset(load_parts(spec, split, runtime));
+  const Parts parts = load_parts(spec, split, runtime);
+  Dataset dataset = make_dataset(parts);
+  if (spec.with_dislikes && dataset.dislikes.values.empty()) {
+    throw InputError(
+        parts.files.front().name +
+        ": a sampler asks for dislikes, and the training data has none. Set `min_rating`, or keep "
+        "that sampler off this data set with its `datasets`");
+  }
+  return dataset;
 }
 
 }  // namespace antipode::host

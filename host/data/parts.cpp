@@ -25,7 +25,7 @@ CleaningStep cleaning_step(std::string name, const Pairs& pairs, size_t items) {
 
 // `cause` is what would give each replicate the same test pairs.
 void refuse_replicates(const SplitSpec& split, std::string_view cause, std::string_view advice) {
-  if (split.repeat == 0 && split.folds < 2) return;
+  if (split.repeats < 2 && split.repeat == 0 && split.folds < 2) return;
   throw InputError(
       fmt::format("`{0}` would give the same test set each time, since {1}. {2}, or "
                   "remove `{0}`",
@@ -124,11 +124,10 @@ void split_files(const DatasetSpec& spec, const SplitSpec& split, const Runtime&
 }
 
 // Under a split by time, a dislike after the last training pair is knowledge of the future.
-Lists known_dislikes(PairFiles& files, SplitMethod method, const Parts& parts) {
+Lists known_dislikes(PairFiles& files, SplitMethod method) {
   Pairs& dislikes = files.dislikes;
   const Pairs& train = files.main;
-  for (const Lists* part : {&train.items, &parts.validation, &parts.test})
-    subtract(dislikes, *part);
+
   if (!files.by_time) return std::move(dislikes.items);
 
   std::vector<double> latest(train.items.size(), -std::numeric_limits<double>::infinity());
@@ -152,9 +151,11 @@ Parts load_parts(const DatasetSpec& spec, const SplitSpec& split, const Runtime&
   Parts parts;
   PairFiles files = read_files(spec, split, runtime, parts);
   if (files.by_time) refuse_replicates_by_time(split);
+  // Before the split, and not from given held-out files, whose pairs would show as gaps.
+  if (spec.with_dislikes) subtract(files.dislikes, files.main.items);
   clean(spec, files.main, parts);
   split_files(spec, split, runtime, files, parts);
-  if (spec.with_dislikes) parts.dislikes = known_dislikes(files, split.method, parts);
+  if (spec.with_dislikes) parts.dislikes = known_dislikes(files, split.method);
   if (spec.with_times) parts.train_times = std::move(files.main.times);
   parts.train = std::move(files.main.items);
   return parts;

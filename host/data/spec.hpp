@@ -54,6 +54,7 @@ struct SplitSpec {
 
   // Each `repeat` is another seeded split. With `folds` of 2 or more in place of `test`, the test
   // sets of one repeat's folds partition the pairs of the users who have more than one.
+  uint32_t repeats = 1;
   uint32_t folds = 0;
   uint32_t repeat = 0;
   uint32_t fold = 0;

@@ -180,12 +180,16 @@ Evaluation Evaluator::evaluate(const Ranker& ranker) const {
   return evaluation;
 }
 
-Ranking Evaluator::recommend(const Ranker& ranker, User user, uint32_t k) const {
-  const uint32_t wanted = depth(user, k);
-  Ranking ranking = ranker.rank({&user, 1}, {&wanted, 1}).front();
-  drop_validation_items(user, ranking);
-  ranking.resize(std::min<size_t>(ranking.size(), k));
-  return ranking;
+std::vector<Ranking> Evaluator::recommend(const Ranker& ranker, std::span<const User> users,
+                                          uint32_t k) const {
+  std::vector<uint32_t> depths(users.size());
+  std::ranges::transform(users, depths.begin(), [&](User user) { return depth(user, k); });
+  std::vector<Ranking> rankings = ranker.rank(users, depths);
+  for (size_t n = 0; n < users.size(); ++n) {
+    drop_validation_items(users[n], rankings[n]);
+    rankings[n].resize(std::min<size_t>(rankings[n].size(), k));
+  }
+  return rankings;
 }
 
 }  // namespace antipode::host

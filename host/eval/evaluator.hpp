@@ -25,7 +25,8 @@ class Evaluator {
   Evaluation evaluate(const Ranker& ranker) const;
 
   // The first k items of the user's test list.
-  Ranking recommend(const Ranker& ranker, User user, uint32_t k) const;
+  std::vector<Ranking> recommend(const Ranker& ranker, std::span<const User> users,
+                                 uint32_t k) const;
 
  private:
   class SplitTally;

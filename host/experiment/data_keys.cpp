@@ -47,6 +47,10 @@ const Keys<SplitSpec, DatasetSpec>& split_keys() {
          return cuts(split, dataset) && split.method != SplitMethod::global_time &&
                 (split.method != SplitMethod::temporal || split.seed != 0);
        }},
+      {whole_number("repeats", 1, 1000), &SplitSpec::repeats,
+       [](const SplitSpec& split, const DatasetSpec&) { return split.repeats > 1; }},
+      {whole_number("folds", 2, 1000), &SplitSpec::folds,
+       [](const SplitSpec& split, const DatasetSpec&) { return split.folds > 1; }},
       {Parameter::boolean("pool", false, ""), &SplitSpec::pool,
        [](const SplitSpec& split, const DatasetSpec& dataset) {
          return split.pool && !dataset.test.empty();

@@ -141,6 +141,15 @@ double point_count(const std::vector<PluginTable>& checked) {
   return count;
 }
 
+double split_count(const Grid& grid) {
+  double count = 0;
+  for (const Combination& each : grid.combinations()) {
+    const SplitSpec split = split_spec(each);
+    count += split.repeats * std::max(split.folds, 1U);
+  }
+  return count;
+}
+
 void check_matrix_size(double runs, const Place& file) {
   if (runs <= max_cells) return;
   file.refuse(
@@ -185,13 +194,15 @@ Experiment::Experiment(const Entry& file, const Resolver& resolver)
     check_is_table(section_of(sampler.table, "model"));
   }
 
-  const double repeats = train.size() * static_cast<double>(seeds.size());
+  const double trainings = train.size() * static_cast<double>(seeds.size());
+  check_matrix_size(split.size(), file.place);
+  const double splits = split_count(split);
   double runs = 0;
   for (size_t m = 0; m < models.size(); ++m) {
     pairings.push_back(pairings_of(models[m], samplers, resolver));
     for (const PluginTable& dataset : datasets) {
-      const double ways = trains(models[m]) ? ways_to_train(*this, m, dataset) * repeats : 1;
-      runs += dataset.grid.size() * split.size() * models[m].grid.size() * ways;
+      const double ways = trains(models[m]) ? ways_to_train(*this, m, dataset) * trainings : 1;
+      runs += dataset.grid.size() * splits * models[m].grid.size() * ways;
       check_matrix_size(runs, file.place);
     }
   }

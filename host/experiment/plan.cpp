@@ -56,6 +56,14 @@ struct Method {
   Json params;
 };
 
+void add_splits(DataPoint point, std::vector<DataPoint>& points) {
+  SplitSpec& split = point.data.split;
+  for (split.repeat = 0; split.repeat < split.repeats; ++split.repeat) {
+    for (split.fold = 0; split.fold < std::max(split.folds, 1U); ++split.fold)
+      points.push_back(point);
+  }
+}
+
 std::vector<DataPoint> data_points(const Experiment& experiment, const Resolver& resolver) {
   const bool needs_validation =
       experiment.eval.select == Select::validation &&
@@ -77,7 +85,7 @@ std::vector<DataPoint> data_points(const Experiment& experiment, const Resolver&
         }
         Json params{{"dataset", dataset.params}, {"split", split_params(split, dataset.spec)}};
         if (!duplicates.is_new(json_text(params), source)) continue;
-        points.push_back({{source.label, dataset.spec, split}, std::move(params)});
+        add_splits({{source.label, dataset.spec, split}, std::move(params)}, points);
       }
     }
   }

@@ -22,7 +22,7 @@ struct ExperimentSource {
   std::vector<std::string> overrides;  // each KEY=VALUE, from --set
 };
 
-// A data set with one value on each of its axes and the split's.
+// A data set with one value on each of its axes and the split's, and one repeat and fold.
 struct PlannedData {
   std::string label;
   DatasetSpec dataset;

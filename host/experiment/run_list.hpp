@@ -19,6 +19,9 @@ struct DataFacts {
   uint64_t cold_users = 0;
   uint64_t cold_pairs = 0;
   std::string protocol = {};
+  std::string extras_digest = {};
+
+  bool operator==(const DataFacts&) const = default;
 };
 
 struct ListedCell {
@@ -32,7 +35,7 @@ struct ListedCell {
   uint32_t epochs = 0;  // 0 for a model that does not train
   std::string identity;
   // Cells may share a mean only if they agree on these. The first covers the model's and the
-  // sampler's plugins and files, and the second all of the configuration's splits.
+  // sampler's plugins, files, dislikes and times, and the second all of the configuration's splits.
   std::string code_digest;
   std::string data_digest;
 };
@@ -68,7 +71,7 @@ std::string replicate_name(const Replicate& replicate);
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ExperimentSource, path, text, overrides)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataFacts, digest, users, items, train_pairs, validation_pairs,
                                    test_pairs, validation_cold_users, validation_cold_pairs,
-                                   cold_users, cold_pairs, protocol)
+                                   cold_users, cold_pairs, protocol, extras_digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedCell, dataset, model, sampler, params, replicate, data,
                                    inputs, epochs, identity, code_digest, data_digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunList, name, source, baseline, metrics, timeout, data, inputs,

@@ -52,6 +52,10 @@ RunSpec without_sampler(StoredTables& tables, const Specification& specification
 
 }  // namespace
 
+Replicate replicate_of(const SplitSpec& split, uint64_t seed) {
+  return {split.repeats > 1 ? split.repeat + 1 : 0, split.folds > 1 ? split.fold + 1 : 0, seed};
+}
+
 Json Inputs::binaries() const {
   Json digests = Json::object();
   for (const auto& [name, build] : plugins) digests[name] = build.digest;
@@ -70,11 +74,17 @@ Json Inputs::builds() const {
 
 PlannedData data_of(const Specification& specification, const Registry& registry) {
   const StoredTables tables(specification, registry);
-  return {
+  PlannedData data{
       "",
       resolve_dataset(tables.table("dataset"), tables.plugin_table(Kind::dataset), tables.resolver)
           .spec,
-      split_from_params(tables.params.at("split"), tables.place, tables.resolver)};
+      split_from_params(tables.params.value("split", Json::object()), tables.place,
+                        tables.resolver)};
+  data.dataset.with_dislikes = specification.inputs.with_dislikes;
+  data.dataset.with_times = specification.inputs.with_times;
+  data.split.repeat = std::max(specification.replicate.repeat, 1U) - 1;
+  data.split.fold = std::max(specification.replicate.fold, 1U) - 1;
+  return data;
 }
 
 RunSpec model_of(const Specification& specification, const Registry& registry) {
@@ -91,7 +101,8 @@ RunSpec run_of(const Specification& specification, const Registry& registry) {
 }
 
 std::vector<std::filesystem::path> data_files(const DatasetSpec& dataset) {
-  std::vector files{dataset.path, dataset.train, dataset.validation, dataset.test};
+  std::vector files = dataset.files;
+  files.insert(files.end(), {dataset.path, dataset.train, dataset.validation, dataset.test});
   std::erase(files, "");
   return files;
 }

@@ -19,6 +19,8 @@ struct Replicate {
   auto operator<=>(const Replicate&) const = default;
 };
 
+Replicate replicate_of(const SplitSpec& split, uint64_t seed);
+
 // The code and the files that a run's settings named when it was planned.
 struct Inputs {
   int results_version = host::results_version;
@@ -28,6 +30,10 @@ struct Inputs {
   Resolver::Files files;
   Resolver::Paths paths;
   std::string data_stamp;
+  // What the sampler asks for beside the graph, and the Dataset's extras_digest.
+  bool with_dislikes = false;
+  bool with_times = false;
+  std::string extras_digest;
   // Release 0.1.0 stored no paths of plugins, no files and no stamp, and had other rules for data.
   bool from_first_release = false;
 
@@ -60,6 +66,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PluginBuild, path, digest, numer
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FileValue, path, digest, written)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Inputs, results_version, experiment_file,
                                                 plugin_folders, plugins, files, paths, data_stamp,
+                                                with_dislikes, with_times, extras_digest,
                                                 from_first_release)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Replicate, repeat, fold, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Specification, params, replicate, metrics, inputs)

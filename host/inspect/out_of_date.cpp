@@ -93,7 +93,9 @@ class ChangeFinder {
     if (!dataset || data_stamp(*dataset) == today.inputs.data_stamp) return false;
     today.inputs.plugins = {{dataset->reader.plugin->full_name(), dataset->reader.plugin->build}};
     try {
-      return datasets_.load(sample.dataset, today).facts.digest != sample.data_digest;
+      const DataFacts& facts = datasets_.load(sample.dataset, today).facts;
+      return facts.digest != sample.data_digest ||
+             facts.extras_digest != today.inputs.extras_digest;
     } catch (const InputError&) {
       return true;
     }

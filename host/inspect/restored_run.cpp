@@ -6,9 +6,11 @@
 #include <bit>
 #include <span>
 
+#include <numeric>
 #include "host/artifacts/run_files.hpp"
 #include "host/data/load.hpp"
 #include "host/store/stored_run.hpp"
+#include "host/system/files.hpp"
 #include "host/system/input_error.hpp"
 #include "host/text/row_printer.hpp"
 #include "host/worker/describing.hpp"
@@ -87,7 +89,8 @@ RestoredRun::RestoredRun(const std::filesystem::path& database, const std::strin
   use_file_copies(inputs, copies);
 
   PlannedData data = data_of(run.specification, registry_);
-  // RULES
+  if (inputs.from_first_release) data.split.rules = 1;
+  data.dataset.with_dislikes = data.dataset.with_times = false;
   dataset_ = load_dataset(data.dataset, data.split, runtime_);
   if (dataset_.digest != run.data_digest) {
     throw InputError(fmt::format(
@@ -117,6 +120,23 @@ void RestoredRun::print_recommendations(const std::string& user_id, uint32_t cou
   int64_t rank = 0;
   for (const auto [item, score] : list)
     printer.add({++rank, dataset_.item_ids[item], double{score}});
+  printer.finish();
+}
+
+void RestoredRun::print_all_recommendations(uint32_t count, const std::string& format) const {
+  const size_t users = dataset_.user_ids.size();
+  const size_t wave = std::clamp<size_t>(
+      (size_t{1} << 20U) / std::min<size_t>(count, dataset_.item_ids.size()), 1, 16384);
+  RowPrinter printer(format, {"user", "rank", "item", "score"});
+  for (size_t first = 0; first < users; first += wave) {
+    std::vector<User> some(std::min(wave, users - first));
+    std::iota(some.begin(), some.end(), first);
+    for (auto user = some.begin(); const Ranking& list : model_->recommend(some, count)) {
+      const std::string& id = dataset_.user_ids[*user++];
+      for (int64_t rank = 0; const auto [item, score] : list)
+        printer.add({id, ++rank, dataset_.item_ids[item], double{score}});
+    }
+  }
   printer.finish();
 }
 

@@ -21,6 +21,8 @@ class RestoredRun {
   void print_recommendations(const std::string& user_id, uint32_t count,
                              const std::string& format) const;
 
+  // For every user, a wave at a time, so that memory does not grow with their number.
+  void print_all_recommendations(uint32_t count, const std::string& format) const;
   // Writes {user,item}_embeddings.npy and {user,item}_ids.txt.
   void export_embeddings(const std::filesystem::path& folder) const;
 

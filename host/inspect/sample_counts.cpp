@@ -71,7 +71,12 @@ void print_sample_counts(const Plan& plan, const std::string& user_id, uint64_t 
         "the experiment has no sampler that works without a model on its first data set, '{}'",
         plan.data.front().label));
   }
-  const Dataset dataset = load_dataset(plan.data.front().dataset, plan.data.front().split, runtime);
+  DatasetSpec source = plan.data.front().dataset;
+  for (const StaticChoice& choice : choices) {
+    source.with_dislikes |= choice.cell->run.sampler_can(ANTIPODE_WITH_DISLIKES);
+    source.with_times |= choice.cell->run.sampler_can(ANTIPODE_WITH_TIMES);
+  }
+  const Dataset dataset = load_dataset(source, plan.data.front().split, runtime);
   const User user = find_user(dataset, user_id);
   if (dataset.graph().candidates(user) == 0) {
     throw InputError(

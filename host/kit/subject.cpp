@@ -50,6 +50,14 @@ Dataset dataset_by_rule(uint32_t users, uint32_t items, Choose choose) {
     }
   }
   dataset.train_by_item = transposed(dataset.train, items);
+  // For a sampler that asks: two of three users dislike their last candidate.
+  const Graph graph = dataset.graph();
+  for (User user = 0; user < users; ++user) {
+    if (user % 3 > 0 && graph.candidates(user) > 0)
+      dataset.dislikes.values.push_back(graph.candidate(user, graph.candidates(user) - 1));
+    dataset.dislikes.offsets.push_back(dataset.dislikes.values.size());
+  }
+  for (const Item item : dataset.train.values) dataset.train_times.push_back(item % 17);
   dataset.validation.cold_items = dataset.test.cold_items = std::vector<uint32_t>(users);
   return dataset;
 }

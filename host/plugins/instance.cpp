@@ -19,8 +19,9 @@ Instance::Instance(const Configured& configured, const Runtime& runtime,
         texts_.emplace_back(fingerprint(configured.value_of(*parameter), &Plugin::code_digest))
             .c_str());
   }
-  setup_ = {sizeof setup_, &services_.abi(), values_.data(), fingerprints_.data(),
-            context.graph, nullptr,          nullptr};
+  setup_ = {sizeof setup_,         &services_.abi(), values_.data(), fingerprints_.data(),
+            context.graph,         nullptr,          nullptr,        context.dislike_offsets,
+            context.dislike_items, context.times};
   if (context.model != nullptr && !plugin_.needs().empty()) {
     for (const std::string& need : plugin_.needs()) {
       const antipode_ability* ability = find_ability(context.model->plugin().abi->abilities, need);

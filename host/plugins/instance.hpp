@@ -30,6 +30,10 @@ struct InstanceContext {
   // Starts the sampler that a parameter names, and keeps it alive as long as the instance.
   std::function<const antipode_proposal*(const std::string& parameter, const Configured&)>
       start_proposal = {};
+  // As in antipode_setup.
+  const uint64_t* dislike_offsets = nullptr;
+  const uint32_t* dislike_items = nullptr;
+  const double* times = nullptr;
 };
 
 // A created plugin.

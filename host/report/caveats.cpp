@@ -15,8 +15,8 @@ struct Mark {
 void mark_gain(const Gain& gain, const Configuration& setting, const Configuration& baseline,
                std::vector<Mark>& found) {
   if (!setting.runs.empty() &&
-      gain.test.pairs != std::max(setting.runs.size(), baseline.runs.size())) {
-    found.push_back({fmt::format("{} paired", gain.test.pairs),
+      gain.paired_runs != std::max(setting.runs.size(), baseline.runs.size())) {
+    found.push_back({fmt::format("{} paired", gain.paired_runs),
                      "paired: the gain is over the seeds that both the sampler and the baseline "
                      "finished."});
   }
@@ -140,11 +140,15 @@ void note_method(const Comparison& comparison, std::vector<std::string>& notes) 
     return gain != row.gains.end() && gain->second.test.interval;
   });
   if (tests > 0) {
-    notes.push_back(fmt::format(
-        "Gain: in {} over {}, paired by seed. p: two-sided paired t-test with Holm's correction "
-        "for {} test{}; better or worse means p < {}. The intervals are not corrected.",
-        comparison.tested_metric, comparison.baseline_label, tests, tests == 1 ? "" : "s",
-        significance));
+    notes.push_back(
+        fmt::format("Gain: in {} over {}, {} with Holm's correction for {} test{}; better or worse "
+                    "means p < {}. The intervals are not corrected.",
+                    comparison.tested_metric, comparison.baseline_label,
+                    comparison.group.first().split_overlap
+                        ? "paired by split, each with its mean over seeds. p: two-sided t-test for "
+                          "splits that overlap (Nadeau and Bengio),"
+                        : "paired by seed. p: two-sided paired t-test",
+                    tests, tests == 1 ? "" : "s", significance));
   }
   if (any_row([](const ComparisonRow& row) { return row.picked; })) {
     notes.push_back(fmt::format("best of: the setting with the best mean validation {}.",
@@ -188,6 +192,8 @@ std::vector<std::string> score_notes(const Comparison& comparison) {
         "select = \"test\": each run's epoch was chosen on the test set, so these scores are "
         "optimistic.");
   }
+  if (!comparison.group.protocol.empty())
+    notes.push_back("Split: " + comparison.group.protocol + ".");
   note_unfinished(comparison.group.all(), notes);
   note_out_of_date(comparison.group.all(), notes);
   note_builds(comparison, notes);

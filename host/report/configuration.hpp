@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 #include "host/experiment/params.hpp"
@@ -41,6 +43,8 @@ struct Configuration {
   std::map<Status, size_t> unfinished;     // how many runs have each other status
   std::string error;                       // of the first run that failed
   std::set<std::string> out_of_date = {};  // what has changed since its runs
+  // Where it has repeats or folds: a split's test pairs for each of its training pairs.
+  std::optional<double> split_overlap = {};
 
   // A model that does not train.
   bool is_control() const { return sampler == "none"; }

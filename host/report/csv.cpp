@@ -81,6 +81,7 @@ CsvLine csv_line(const std::string& experiment, const Comparison& comparison,
   line.text("level_split", is_watched ? comparison.watched_split() : "");
   add_convergence_fields(line, is_watched ? row.convergence : Convergence{});
   line.text("notes", marks(comparison, row, metric));
+  line.text("protocol", comparison.group.protocol);
   return line;
 }
 

@@ -11,17 +11,29 @@ bool Gain::lacks_variance() const {
 
 Gain gain_over(const Configuration& baseline, const Configuration& setting,
                const ScoresOfRun& scores, const std::string& name) {
-  std::vector<double> differences;
-  std::vector<double> references;
+  struct Paired {
+    std::vector<double> differences;
+    std::vector<double> references;
+  };
+  std::map<Replicate, Paired> units;
+  size_t paired_runs = 0;
   for (const RunRecord& run : setting.runs) {
     const RunRecord* partner = baseline.run_of(run.replicate);
-    if (partner == nullptr || !scores(run).contains(name) || !scores(*partner).contains(name)) {
+    if (partner == nullptr || !scores(run).contains(name) || !scores(*partner).contains(name))
       continue;
-    }
-    references.push_back(scores(*partner).at(name));
-    differences.push_back(scores(run).at(name) - references.back());
+    Paired& unit = units[{run.replicate.repeat, run.replicate.fold,
+                          setting.split_overlap ? 0 : run.replicate.seed}];
+    unit.references.push_back(scores(*partner).at(name));
+    unit.differences.push_back(scores(run).at(name) - unit.references.back());
+    ++paired_runs;
   }
-  return {paired_test(differences), summarise(references).mean, std::nullopt};
+  Paired means;
+  for (const auto& [replicate, unit] : units) {
+    means.differences.push_back(summarise(unit.differences).mean);
+    means.references.push_back(summarise(unit.references).mean);
+  }
+  return {paired_test(means.differences, setting.split_overlap.value_or(0)),
+          summarise(means.references).mean, std::nullopt, paired_runs};
 }
 
 void correct_together(const std::vector<Gain*>& family) {

@@ -10,11 +10,13 @@ namespace antipode::host::report {
 
 inline constexpr double significance = 0.05;
 
-// How far a setting is ahead of the baseline, over the seeds that both have finished.
+// How far a setting is ahead of the baseline, over the runs that both have finished. With
+// repeats or folds, the test is over the splits, each by its mean over seeds.
 struct Gain {
   PairedTest test;
   double baseline_mean = 0;
   std::optional<double> holm_p;
+  size_t paired_runs = 0;
 
   // Of the baseline's mean, which must not be zero.
   bool has_percent() const { return test.pairs > 0 && baseline_mean > 0; }

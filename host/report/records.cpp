@@ -71,6 +71,10 @@ void Records::read_cells(const std::vector<CellKey>& cells, const OutOfDate& out
       settings.push_back(
           {text("dataset"), text("model"), text("sampler"), flattened(text("params")), {}, {}, {}});
       settings.back().params["dataset.digest"] = digest;
+      if (repeat + fold > 0 && whole("train_pairs") > 0) {
+        settings.back().split_overlap =
+            static_cast<double>(whole("test_pairs")) / static_cast<double>(whole("train_pairs"));
+      }
       experiment_.data[digest] = {
           whole("users"),      whole("items"),      whole("train_pairs"), whole("validation_pairs"),
           whole("test_pairs"), whole("cold_users"), whole("cold_pairs"),  text("protocol")};

@@ -76,7 +76,8 @@ void add_gain_columns(Table& table, const Rows& rows, const std::string& metric)
 }
 
 Table score_table(const Comparison& comparison) {
-  Table table{comparison.group.title + ": test scores, mean ± sd over n seeds",
+  Table table{comparison.group.title + ": test scores, mean ± sd over n " +
+                  (comparison.group.first().split_overlap ? "runs on several splits" : "seeds"),
               {},
               score_notes(comparison)};
   if (comparison.selects_on_test()) table.title += " (epoch chosen on test)";

@@ -68,12 +68,18 @@ void give_titles(std::vector<ComparisonGroup>& groups) {
   std::map<std::string, size_t> uses;
   for (ComparisonGroup& group : groups) {
     group.title = labels_of(group.first());
+    bool splits_differ = false;
     for (const std::string& key : differences[group.title]) {
+      splits_differ |= key.starts_with("split.") && key != "split.pool";
       const std::string value = group.first().param(key);
       if (key != "dataset.digest" && separates_tables(key, group.has_validation) &&
           !value.empty()) {
         group.title += fmt::format(", {}={}", key, value);
       }
+    }
+    // Such tables would otherwise look like results on several test sets.
+    if (splits_differ && group.protocol.find("test: given file") != std::string::npos) {
+      group.title += " (validation split again, on the one given test set)";
     }
     ++uses[group.title];
   }
@@ -113,6 +119,8 @@ std::vector<ComparisonGroup> comparison_groups(const ExperimentRecord& experimen
     add_groups(group, counts.validation_pairs > 0 && std::ranges::none_of(group, is_unscored),
                groups);
   }
+  for (ComparisonGroup& group : groups)
+    group.protocol = experiment.data.at(group.first().param("dataset.digest")).protocol;
   give_titles(groups);
   for (ComparisonGroup& group : groups) {
     if (experiment.number > 0) group.title += fmt::format(" ({})", experiment.description());

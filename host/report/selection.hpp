@@ -15,6 +15,7 @@ struct ComparisonGroup {
   std::string title;  // the labels, and whatever parts it from other groups with those labels
   bool has_validation;
   std::vector<Configurations> labels;  // each sampler's settings, then each control's
+  std::string protocol = {};           // how the pairs were held out
 
   const Configuration& first() const { return *labels.front().front(); }
   Configurations all() const;

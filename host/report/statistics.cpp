@@ -21,12 +21,12 @@ Summary summarise(std::span<const double> values) {
   return summary;
 }
 
-PairedTest paired_test(std::span<const double> differences) {
+PairedTest paired_test(std::span<const double> differences, double overlap) {
   const Summary summary = summarise(differences);
   PairedTest test{summary.n, summary.mean, std::nullopt, std::nullopt};
   if (!summary.sd) return test;
   const auto n = static_cast<double>(summary.n);
-  const double error = *summary.sd / std::sqrt(n);
+  const double error = *summary.sd / std::sqrt(n) * std::sqrt(1 + n * overlap);
   const boost::math::students_t student(n - 1);
   const double margin = quantile(student, 0.975) * error;
   test.interval = {summary.mean - margin, summary.mean + margin};

@@ -28,7 +28,9 @@ struct PairedTest {
   std::optional<double> p;           // also absent where every difference is zero
 };
 
-PairedTest paired_test(std::span<const double> differences);
+// For differences on splits that share training pairs, `overlap` is the ratio of test to training
+// pairs, and corrects the variance (Nadeau and Bengio 2003).
+PairedTest paired_test(std::span<const double> differences, double overlap = 0);
 
 // Holm's (1979) step-down correction, in the order given.
 std::vector<double> holm(std::span<const double> p_values);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <unordered_map>
 #include <unordered_set>
 
 namespace antipode::host {
@@ -54,14 +55,23 @@ std::string tally_text(const RunList& list, const Jobs& jobs) {
 std::string preview_text(const RunList& list, const Jobs& jobs) {
   std::unordered_set<std::string_view> missing;
   for (const Job& job : jobs.missing) missing.insert(list.cells[job.cell].identity);
-  const std::vector<std::string> names = configuration_names(list.cells);
-  std::string text = " runs  to do  configuration\n";
-  for (size_t begin = 0, end = 0; begin < names.size(); begin = end) {
+  struct Line {
+    std::string_view name;
+    size_t runs = 0;
     size_t to_do = 0;
-    for (; end < names.size() && names[end] == names[begin]; ++end)
-      to_do += missing.count(list.cells[end].identity);
-    text += fmt::format("{:>5}  {:>5}  {}\n", end - begin, to_do, names[begin]);
+  };
+  const std::vector<std::string> names = configuration_names(list.cells);
+  std::unordered_map<std::string_view, size_t> places;
+  std::vector<Line> lines;
+  for (size_t index = 0; index < names.size(); ++index) {
+    const auto [place, is_new] = places.try_emplace(names[index], lines.size());
+    Line& line = is_new ? lines.emplace_back(Line{names[index]}) : lines[place->second];
+    ++line.runs;
+    line.to_do += missing.count(list.cells[index].identity);
   }
+  std::string text = " runs  to do  configuration\n";
+  for (const Line& line : lines)
+    text += fmt::format("{:>5}  {:>5}  {}\n", line.runs, line.to_do, line.name);
   return text + tally_text(list, jobs) + "\n";
 }
 

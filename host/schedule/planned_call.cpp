@@ -16,13 +16,14 @@ PlannedCall::PlannedCall(Plan plan, const std::vector<std::filesystem::path>& pl
                       })) {}
 
 void PlannedCall::describe_data() {
-  std::set<size_t> described;
+  std::set<std::pair<std::string, std::string>> described;
   for (const ListedCell& cell : list_.cells) {
     const DataFacts& data = list_.data[cell.data];
-    if (data.digest.empty() || !described.insert(cell.data).second) continue;
+    if (data.digest.empty() || !described.emplace(cell.dataset, cell.data_digest).second) continue;
     console_.line(fmt::format(
-        "{}: {} users, {} items; {} training, {} validation and {} test pairs", cell.dataset,
-        data.users, data.items, data.train_pairs, data.validation_pairs, data.test_pairs));
+        "{}{}: {} users, {} items; {} training, {} validation and {} test pairs", cell.dataset,
+        cell.data_digest == data.digest ? "" : ", first split", data.users, data.items,
+        data.train_pairs, data.validation_pairs, data.test_pairs));
     if (data.cold_pairs + data.validation_cold_pairs == 0) continue;
     const bool dropped = plan_.cells.front().run.eval.cold == Cold::drop;
     console_.line(fmt::format(

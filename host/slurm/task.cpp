@@ -38,8 +38,7 @@ size_t run_task(const std::filesystem::path& folder, size_t task, uint32_t threa
   Console console;
   Datasets datasets(console, threads, worker.database, list.timeout);
   for (const ListedCell& cell : list.cells) {
-    if (datasets.load(cell.dataset, list.specification(cell)).facts.digest !=
-        list.data[cell.data].digest) {
+    if (datasets.load(cell.dataset, list.specification(cell)).facts != list.data[cell.data]) {
       refuse_changed(fmt::format("data set '{}'", cell.dataset));
     }
   }

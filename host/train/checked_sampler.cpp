@@ -22,13 +22,28 @@ CheckedSampler::CheckedSampler(const Configured& sampler, const Dataset& dataset
       pairs_(graph_),
       runtime_(runtime),
       model_(model),
-      instance_(sampler, runtime,
-                {seed, &graph_.abi(), dataset.train_digest, model,
-                 [&](const std::string& parameter, const Configured& proposal) {
-                   return start_proposal(parameter, proposal, dataset, seed);
-                 }}),
+      instance_(sampler, runtime, context_for(*sampler.plugin, dataset, seed)),
       table_(*instance_.table<antipode_draw>(ANTIPODE_DRAW)),
       needs_(instance_.plugin().needs()) {}
+
+InstanceContext CheckedSampler::context_for(const Plugin& plugin, const Dataset& dataset,
+                                            uint64_t seed) {
+  InstanceContext context{
+      seed, &graph_.abi(), dataset.train_digest, model_,
+      [this, &dataset, seed](const std::string& parameter, const Configured& proposal) {
+        return start_proposal(parameter, proposal, dataset, seed);
+      }};
+  if (plugin.can(ANTIPODE_WITH_DISLIKES) && dataset.dislikes.size() > 0) {
+    context.dislike_offsets = dataset.dislikes.offsets.data();
+    context.dislike_items = dataset.dislikes.values.data();
+    context.graph_digest += dataset.dislikes_digest;
+  }
+  if (plugin.can(ANTIPODE_WITH_TIMES) && !dataset.train_times.empty()) {
+    context.times = dataset.train_times.data();
+    context.graph_digest += dataset.times_digest;
+  }
+  return context;
+}
 
 const antipode_proposal* CheckedSampler::start_proposal(const std::string& parameter,
                                                         const Configured& proposal,

@@ -29,6 +29,7 @@ class CheckedSampler {
   void load(std::string_view& bytes);
 
  private:
+  InstanceContext context_for(const Plugin& plugin, const Dataset& dataset, uint64_t seed);
   const antipode_proposal* start_proposal(const std::string& parameter, const Configured& proposal,
                                           const Dataset& dataset, uint64_t seed);
   void propose(const Batch& batch, Item* items);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include <algorithm>
 #include "host/eval/metric.hpp"
 #include "host/plugins/plugin.hpp"
 
@@ -41,6 +42,14 @@ struct RunSpec {
   TrainSpec train;
   EvalSpec eval;
   uint64_t seed = 1;
+
+  // Whether the sampler or one of its proposals lists the ability.
+  bool sampler_can(std::string_view ability) const {
+    Dependencies used;
+    if (sampler) used.add(*sampler);
+    return std::ranges::any_of(used.plugins,
+                               [&](const Plugin* each) { return each->can(ability); });
+  }
 };
 
 }  // namespace antipode::host

@@ -41,8 +41,8 @@ bool TrainedModel::reproduces(const std::vector<Score>& stored) const {
   return true;
 }
 
-std::vector<Recommendation> TrainedModel::recommend(User user, uint32_t k) const {
-  return evaluator_.recommend(*ranker_, user, k);
+std::vector<Ranking> TrainedModel::recommend(std::span<const User> users, uint32_t k) const {
+  return evaluator_.recommend(*ranker_, users, k);
 }
 
 std::vector<float> TrainedModel::embeddings() const {

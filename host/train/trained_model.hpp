@@ -26,7 +26,8 @@ class TrainedModel {
   bool reproduces(const std::vector<Score>& stored) const;
 
   // The list that testing scores: it leaves out the user's training and validation items.
-  std::vector<Recommendation> recommend(User user, uint32_t k) const;
+  std::vector<Ranking> recommend(std::span<const User> users, uint32_t k) const;
+  Ranking recommend(User user, uint32_t k) const { return recommend({&user, 1}, k).front(); }
 
   // Final embeddings, row by row: the users', then the items'. Throws InputError if the model has
   // none.

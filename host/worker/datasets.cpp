@@ -30,7 +30,9 @@ DataFacts facts_of(const Dataset& dataset) {
           dataset.validation.cold_users,
           dataset.validation.cold_pairs(),
           dataset.test.cold_users,
-          dataset.test.cold_pairs()};
+          dataset.test.cold_pairs(),
+          dataset.protocol,
+          dataset.extras_digest()};
 }
 
 // What decides a run's data.
@@ -38,7 +40,8 @@ std::string data_key(const Specification& specification) {
   const Json params = Json::parse(specification.params);
   return json_text({params.at("dataset"), params.at("split"), specification.replicate.repeat,
                     specification.replicate.fold, specification.inputs.experiment_file,
-                    specification.inputs.paths});
+                    specification.inputs.paths, specification.inputs.with_dislikes,
+                    specification.inputs.with_times});
 }
 
 }  // namespace
@@ -65,7 +68,7 @@ const Datasets::Loaded& Datasets::open(const std::string& label,
   if (read_again_.first != &entry) {
     read_again_ = {};
     Loaded again = read(label, specification);
-    if (again.facts.digest != entry.facts.digest) {
+    if (again.facts != entry.facts) {
       throw InputError(
           fmt::format("data set '{}' has changed since this command began: repeat it", label));
     }

@@ -84,10 +84,10 @@ TEST_F(Labels, UnderAnUnknownNameAreAskedAbout) {
   EXPECT_EQ(pairs(file("user,item,rating,verified\n" + rows)), "u:a u:b u:c");
 }
 
-TEST_F(Dislikes, AreOfKnownUsersAndItemsAndInNoPart) {
+TEST_F(Dislikes, AreOfKnownUsersAndItemsAndOweNothingToATestFile) {
   // u:a is liked too, u:c is a test pair, nobody trains on z, w has no pair, and v:a is held out.
   const char* train = "u,a,1\nu,a,0\nu,b,0\nu,c,0\nu,z,0\nv,b,1\nv,c,1\nw,a,0\n";
-  EXPECT_EQ(dislikes(given(train, "u,c,1\nv,a,0\n")), "u:b");
+  EXPECT_EQ(dislikes(given(train, "u,c,1\nv,a,0\n")), "u:b u:c");
   DatasetSpec spec = file("u,a,5\nu,b,3\nv,b,4\nv,a,1\nv,a,2\n");
   spec.min_rating = 4;
   EXPECT_EQ(dislikes(spec), "u:b v:a");

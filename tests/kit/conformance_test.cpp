@@ -117,7 +117,8 @@ model = [{plugin = "sealed_model"}]
 train = {epochs = 20, batch_size = 64}
 )";
   for (const host::Plugin& plugin : shipped_plugins().plugins()) {
-    if (plugin.kind() != host::Kind::sampler) continue;
+    // Generated data has no dislikes.
+    if (plugin.kind() != host::Kind::sampler || plugin.can(ANTIPODE_WITH_DISLIKES)) continue;
     experiment += "[[sampler]]\nplugin = '" + plugin.name() + "'\n";
     if (plugin.name() != "python") continue;
     experiment += "class = 'LeastPopular'\nscript = '" +

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <random>
 
 namespace antipode::host::report {
@@ -12,6 +13,12 @@ PairedTest test_of(const std::vector<double>& first, const std::vector<double>& 
   std::vector<double> differences(first.size());
   std::ranges::transform(first, second, differences.begin(), std::minus<>());
   return paired_test(differences);
+}
+
+// t = 0.02 / sqrt((1/3 + 1/4) * 0.0001), and with two degrees of freedom p = 1 - t / sqrt(2 + t *
+// t).
+TEST(Statistics, SplitsThatOverlapWidenTheTest) {
+  EXPECT_NEAR(paired_test(std::array{.01, .02, .03}, 0.25).p.value_or(-1), 0.120117, 1e-6);
 }
 
 // From SciPy 1.17: ttest_rel(first, second), with its pvalue and confidence_interval().

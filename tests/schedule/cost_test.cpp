@@ -22,9 +22,9 @@ double reported_seconds(const Lab& lab, const std::string& database = "results.d
   std::istringstream lines(lab.antipode({"report", "e", "--format", "csv", "--db", database}).out);
   std::string line;
   std::getline(lines, line);
-  EXPECT_THAT(line, testing::EndsWith("seconds_to_level,seconds_saved,notes"));
+  EXPECT_THAT(line, testing::EndsWith("seconds_to_level,seconds_saved,notes,protocol"));
   std::getline(lines, line);
-  line.erase(line.find(",0,", line.rfind(",0,")));
+  line.erase(line.rfind(",0,"));
   return std::stod(line.substr(line.rfind(',') + 1));
 }
 

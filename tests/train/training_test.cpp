@@ -79,6 +79,16 @@ Trace trace(const host::RunSpec& spec, const host::Dataset& dataset, uint32_t th
   return found;
 }
 
+// Each user dislikes its first candidate.
+host::Dataset dataset_for_all_samplers() {
+  host::Dataset dataset = synthetic_dataset(200, 300, 4000);
+  for (User user = 0; user < dataset.train.size(); ++user) {
+    dataset.dislikes.values.push_back(dataset.graph().candidate(user, 0));
+    dataset.dislikes.offsets.push_back(user + 1);
+  }
+  return dataset;
+}
+
 // Each shipped sampler, with a proposal that has state where it takes one.
 std::vector<host::Configured> all_samplers() {
   std::vector<host::Configured> samplers;
@@ -171,7 +181,7 @@ TEST(Training, DiagnosticsDescribeTheNegatives) {
 }
 
 TEST(Training, EverySamplerLearnsAndRepeatsOnAnyThreadsAndAfterAResume) {
-  const host::Dataset dataset = synthetic_dataset(200, 300, 4000);
+  const host::Dataset dataset = dataset_for_all_samplers();
   for (const host::Configured& sampler : all_samplers()) {
     SCOPED_TRACE(sampler.plugin->name());
     const host::RunSpec spec = small_lightgcn(sampler);
@@ -183,7 +193,7 @@ TEST(Training, EverySamplerLearnsAndRepeatsOnAnyThreadsAndAfterAResume) {
 }
 
 TEST(Training, EvaluationAndDiagnosticsLeaveTheWeightsAlone) {
-  const host::Dataset dataset = synthetic_dataset(200, 300, 4000);
+  const host::Dataset dataset = dataset_for_all_samplers();
   for (const host::Configured& sampler : all_samplers()) {
     host::RunSpec spec = small_lightgcn(sampler);
     spec.train.epochs = 3;

@@ -171,7 +171,17 @@ typedef struct antipode_setup {
    * within `draw` and `backward`. Otherwise NULL. */
   void* model;
   const antipode_ability* model_abilities; /* ends with a NULL name */
+
+  /* Absent in release 0.1.0. Each is NULL unless the plugin is a sampler that asks for it. */
+  const uint64_t* dislike_offsets; /* [users + 1], into dislike_items */
+  const uint32_t* dislike_items;   /* each user's ascend, and none is a training pair */
+  const double* times;             /* one for each of the graph's user_items */
 } antipode_setup;
+
+/* A sampler asks for them by listing these among its abilities. They have no table. A dislike is a
+ * row of the training data with the label 0, or a rating below `min_rating`. */
+#define ANTIPODE_WITH_DISLIKES "antipode.with_dislikes"
+#define ANTIPODE_WITH_TIMES "antipode.with_times"
 
 /* Any sampler or model whose results depend on earlier calls. */
 #define ANTIPODE_STATE "antipode.state"

@@ -24,6 +24,7 @@ struct About {
   const char* help;
   std::vector<Parameter> parameters = {};
   std::vector<const char*> needs = {};  // a sampler's, of the model
+  std::vector<const char*> uses = {};   // ANTIPODE_WITH_DISLIKES or ANTIPODE_WITH_TIMES
 };
 
 enum class Scope : uint32_t { all = ANTIPODE_STATE_ALL, weights = ANTIPODE_STATE_WEIGHTS };
@@ -62,6 +63,7 @@ class Description {
     for (const antipode_parameter& parameter : declared_) parameters_.push_back(&parameter);
     parameters_.push_back(nullptr);
     add_state_ability<T>(abilities_);
+    for (const char* name : about_.uses) abilities_.push_back({name, nullptr});
     abilities_.push_back({nullptr, nullptr});
     about_.needs.push_back(nullptr);
     plugin = {sizeof plugin,     ANTIPODE_ABI_VERSION, kind,

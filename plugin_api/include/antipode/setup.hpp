@@ -28,6 +28,22 @@ class Setup {
   Host host() const { return Host(*setup_->host); }
   Graph graph() const { return Graph(*setup_->graph); }
 
+  // For a sampler that lists them in its `uses`. The times are in the order of graph().items_of.
+  std::span<const Item> dislikes_of(User user) const {
+    if (!ANTIPODE_HAS(setup_, antipode_setup, dislike_items) ||
+        setup_->dislike_offsets == nullptr) {
+      throw Error("it has no dislikes: list ANTIPODE_WITH_DISLIKES in `uses`, or upgrade Antipode");
+    }
+    const uint64_t* offsets = setup_->dislike_offsets + user;
+    return {setup_->dislike_items + offsets[0], offsets[1] - offsets[0]};
+  }
+  std::span<const double> times_of(User user) const {
+    if (!ANTIPODE_HAS(setup_, antipode_setup, times) || setup_->times == nullptr) {
+      throw Error("it has no times: list ANTIPODE_WITH_TIMES in `uses`, or upgrade Antipode");
+    }
+    return {setup_->times + setup_->graph->user_offsets[user], graph().items_of(user).size()};
+  }
+
   bool boolean(std::string_view name) const { return value(name, ANTIPODE_BOOLEAN).integer != 0; }
   template <class Integer = int64_t>
   Integer integer(std::string_view name) const {
