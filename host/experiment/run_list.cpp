@@ -98,6 +98,7 @@ class RunLister {
     bool with_dislikes;
     bool with_times;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison.
     auto operator<=>(const DataKey&) const = default;
   };
 

@@ -16,6 +16,7 @@ struct Replicate {
   uint32_t fold = 0;
   uint64_t seed = 0;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison.
   auto operator<=>(const Replicate&) const = default;
 };
 
