@@ -56,6 +56,7 @@ function(antipode_embed target name folder pattern)
 endfunction()
 
 add_subdirectory(plugin_api/kernels)
+add_subdirectory(plugin_api/encoder)
 add_subdirectory(plugins)
 add_subdirectory(host)
 include(packaging/package.cmake)

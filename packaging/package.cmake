@@ -20,7 +20,7 @@ foreach(file AntipodeConfig.cmake AntipodePlugin.cmake AntipodeCommit.cmake expo
   install(FILES plugin_api/cmake/${file} DESTINATION lib/cmake/Antipode)
 endforeach()
 install(TARGETS antipode_sdk EXPORT AntipodeSdk)
-install(TARGETS antipode_kernels EXPORT AntipodeKernels DESTINATION lib/antipode)
+install(TARGETS antipode_kernels antipode_encoder EXPORT AntipodeKernels DESTINATION lib/antipode)
 foreach(part AntipodeSdk AntipodeKernels)
   export(EXPORT ${part} NAMESPACE Antipode:: FILE ${package_dir}/${part}.cmake)
   install(EXPORT ${part} NAMESPACE Antipode:: DESTINATION lib/cmake/Antipode)

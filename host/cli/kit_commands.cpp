@@ -26,7 +26,7 @@ int check_plugin(const Arguments& arguments) {
 const CommandRegistration new_plugin_registration(
     {"new-plugin",
      {"KIND", "NAME"},
-     "Writes a working sampler, model or dataset plugin into ./NAME",
+     "Writes a working sampler, loss, model or dataset plugin into ./NAME",
      {plugins_option},
      {"new-plugin sampler my_sampler"},
      new_plugin});

@@ -17,11 +17,14 @@ int run_experiment(const Arguments& arguments) {
   if (arguments.has("dry-run")) {
     SQLite::Database database = open_if_present(path);
     const Jobs jobs = call.preview(database);
+    check_memory(call.list(), jobs, capacity.allowed.memory_bytes);
     fmt::print("{}", preview_text(call.list(), jobs));
     return 0;
   }
   SQLite::Database database = open_for_writing(path);
   const RunLocks locks(path, RunLocks::Access::shared);
+  if (std::ranges::max(call.list().cells, {}, &ListedCell::model_bytes).model_bytes > 0)
+    check_memory(call.list(), call.preview(database), capacity.allowed.memory_bytes);
   const RecordedCells recorded = call.record(database);
   const size_t not_done = run_missing(
       call.list(), {database, locks, call.console(), call.datasets(), capacity, worker});

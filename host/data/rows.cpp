@@ -149,8 +149,8 @@ void RowReader::read_file(const Instance& plugin, const std::filesystem::path& p
 antipode_error RowReader::call(const Instance& plugin, const antipode_reader* bytes,
                                const antipode_record_sink& sink, FileSummary& summary) const {
   const char* name = bytes == nullptr ? nullptr : file_name_.c_str();
-  const auto* select = plugin.table<antipode_select>(ANTIPODE_SELECT);
-  if (select == nullptr || bytes == nullptr) {
+  const auto select = plugin.table<antipode_select>(ANTIPODE_SELECT);
+  if (!select || bytes == nullptr) {
     if (!spec_.where.empty() || spec_.drop_anonymous) {
       plugin.fail("its rows have no columns, which `where` and `drop_anonymous` need");
     }

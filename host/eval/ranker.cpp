@@ -82,8 +82,8 @@ class OwnRanker final : public Ranker {
 
 std::unique_ptr<Ranker> make_ranker(const Instance& model, const Graph& graph,
                                     const ThreadPool& pool) {
-  const auto* own = model.table<antipode_top_k>(ANTIPODE_TOP_K);
-  if (own != nullptr && (own->offered == nullptr || own->offered(model.handle()) != 0)) {
+  const auto own = model.table<antipode_top_k>(ANTIPODE_TOP_K);
+  if (own && (own->offered == nullptr || own->offered(model.handle()) != 0)) {
     return std::make_unique<OwnRanker>(model, graph);
   }
   if (model.plugin().can(ANTIPODE_SCORE_ALL))

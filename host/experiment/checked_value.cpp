@@ -25,10 +25,7 @@ std::string range_text(const antipode_parameter& parameter) {
 }
 
 bool in_range(double number, const antipode_parameter& parameter) {
-  const bool excluded =
-      (parameter.flags & ANTIPODE_ABOVE_MINIMUM) != 0 && number == parameter.minimum;
-  return std::isfinite(number) && number >= parameter.minimum && number <= parameter.maximum &&
-         !excluded;
+  return std::isfinite(number) && is_in_range(number, parameter);
 }
 
 [[noreturn]] void refuse_value(const Entry& entry, std::string_view accepted) {
@@ -36,14 +33,6 @@ bool in_range(double number, const antipode_parameter& parameter) {
 }
 
 }  // namespace
-
-std::vector<std::string> choices_of(const antipode_parameter& parameter) {
-  std::vector<std::string> choices;
-  for (const auto* next = parameter.choices; next != nullptr && *next != nullptr; ++next) {
-    choices.emplace_back(*next);
-  }
-  return choices;
-}
 
 std::string accepted_values(const antipode_parameter& parameter) {
   switch (parameter.type) {
@@ -57,9 +46,11 @@ std::string accepted_values(const antipode_parameter& parameter) {
       return "a file's path";
     case ANTIPODE_SAMPLER:
       return "a static sampler's name or table";
+    case ANTIPODE_LOSS:
+      return "a loss plugin's name";
     default:
       if (parameter.choices == nullptr) return "text in quotes";
-      return fmt::format("one of {}", fmt::join(choices_of(parameter), ", "));
+      return fmt::format("one of {}", fmt::join(texts_of(parameter.choices), ", "));
   }
 }
 
@@ -83,7 +74,7 @@ Value checked_value(const Entry& entry, const antipode_parameter& parameter) {
                          parameter);
   } else if (text != nullptr && text->find('\0') == std::string::npos) {
     if (parameter.choices != nullptr) {
-      checked_choice(entry, choices_of(parameter), fmt::format("value of '{}'", entry.key));
+      checked_choice(entry, texts_of(parameter.choices), fmt::format("value of '{}'", entry.key));
     }
     return entry.scalar;
   }

@@ -24,6 +24,4 @@ size_t checked_choice(const Entry& entry, const std::vector<std::string>& valid,
 // Its elements, of which it must have some.
 std::span<const Entry> checked_elements(const Entry& entry);
 
-std::vector<std::string> choices_of(const antipode_parameter& parameter);
-
 }  // namespace antipode::host

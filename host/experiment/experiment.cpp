@@ -64,8 +64,6 @@ std::vector<uint64_t> checked_seeds(const Entry* list) {
   return seeds;
 }
 
-bool trains(const PluginTable& model) { return model.grid.plugin()->can(ANTIPODE_TRAIN); }
-
 bool runs_with(const PluginTable& sampler, const PluginTable& model) {
   return trains(model) && admits(sampler, "models", model.label);
 }
@@ -96,25 +94,15 @@ void check_datasets_key(const PluginTable& sampler, const std::vector<PluginTabl
   for (const Entry& label : checked_elements(*listed)) checked_name(label);
 }
 
-void check_needs(const PluginTable& sampler, const PluginTable& model) {
-  std::vector<std::string> missing = sampler.grid.plugin()->needs();
-  std::erase_if(missing, [&](const std::string& need) { return model.grid.plugin()->can(need); });
-  if (missing.empty()) return;
-  sampler.table.place_of("plugin").refuse(
-      fmt::format("sampler '{}' needs {}, which model '{}' ({}) lacks; list in its 'models' "
-                  "those that it can run with",
-                  sampler.label, fmt::join(missing, " and "), model.label,
-                  model.table.place_of("plugin").text()));
-}
-
 std::vector<Pairing> pairings_of(const PluginTable& model, const std::vector<PluginTable>& samplers,
                                  const Resolver& resolver) {
   std::vector<Pairing> pairings;
   for (size_t n = 0; n < samplers.size(); ++n) {
     if (!runs_with(samplers[n], model)) continue;
-    check_needs(samplers[n], model);
-    pairings.push_back({n, Grid(section_of(samplers[n].table, "model"),
-                                parameters_schema(*model.grid.plugin()), resolver)});
+
+    pairings.push_back(
+        {n, Grid(section_of(samplers[n].table, "model"),
+                 parameters_schema(*model.grid.plugin(), resolver.registry()), resolver)});
   }
   return pairings;
 }
@@ -128,11 +116,7 @@ double ways_to_train(const Experiment& experiment, size_t model, const PluginTab
       ways += sampler.grid.size() * pairing.model_changes.size();
     }
   }
-  if (ways > 0) return ways;
-  const PluginTable& source = experiment.models[model];
-  source.table.place.refuse(fmt::format(
-      "model '{}' trains, and no [[sampler]] runs with it{}", source.label,
-      experiment.pairings[model].empty() ? "" : fmt::format(" on '{}'", dataset.label)));
+  return std::max(ways, 1.0);  // a loss may take no sampler
 }
 
 double point_count(const std::vector<PluginTable>& checked) {
@@ -159,6 +143,8 @@ void check_matrix_size(double runs, const Place& file) {
 }
 
 }  // namespace
+
+bool trains(const PluginTable& model) { return model.grid.plugin()->can(ANTIPODE_TRAIN); }
 
 bool admits(const PluginTable& sampler, const char* key, const std::string& label) {
   const Entry* listed = sampler.table.find(key);

@@ -17,6 +17,8 @@ struct PluginTable {
   Grid grid;
 };
 
+bool trains(const PluginTable& model);
+
 // Whether a sampler's `models` or `datasets` has this label, or is left out.
 bool admits(const PluginTable& sampler, const char* key, const std::string& label);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <set>
 
 #include "host/experiment/checked_value.hpp"
@@ -18,6 +19,7 @@ constexpr size_t max_value_bytes = 4096;
 Value checked_single(const Entry& entry, const antipode_parameter& parameter,
                      const Resolver& resolver) {
   Value value = checked_value(entry, parameter);
+  if (parameter.type == ANTIPODE_LOSS) plugin_named(entry, Kind::loss, resolver.registry());
   if (parameter.type != ANTIPODE_FILE) return value;
   return {resolver.hashed_file(std::get<std::string>(value.held), entry.place)};
 }
@@ -38,6 +40,7 @@ Grid::Grid(const Entry& table, const Schema& schema, const Resolver& resolver, i
   schema.check_keys(table);
   for (const Entry& entry : table.children) {
     if (const auto* key = schema.declared(entry.key)) add_axis(entry, *key, resolver, depth);
+    if (const auto* key = schema.of_a_loss(entry.key)) add_loss_axis(entry, *key);
   }
   if (plugin_ == nullptr) return;
   for (const antipode_parameter* parameter : plugin_->parameters()) {
@@ -51,6 +54,7 @@ Grid::Grid(const Entry& table, const Schema& schema, const Resolver& resolver, i
     } else {
       axes_.push_back({parameter->name, table.place, {default_value(*parameter)}});
     }
+    axes_.back().is_written = false;
   }
 }
 
@@ -75,6 +79,18 @@ void Grid::add_axis(const Entry& entry, const antipode_parameter& parameter,
     }
   }
   axes_.push_back(std::move(axis));
+}
+
+// Two losses may give one name different types, so the values stay as they are written.
+void Grid::add_loss_axis(const Entry& entry, const antipode_parameter& likely) {
+  const bool is_list = (likely.flags & ANTIPODE_LIST) != 0;
+  std::vector<Value> values;
+  for (const Entry& value : is_list ? entry.elements() : checked_elements(entry)) {
+    const bool is_plain = value.form == Entry::Form::scalar &&
+                          (value.as<double>() == nullptr || std::isfinite(*value.as<double>()));
+    values.push_back(is_plain ? value.scalar : checked_value(value, likely));
+  }
+  axes_.push_back({entry.key, entry.place, is_list ? std::vector<Value>(1, {values}) : values});
 }
 
 double Grid::size() const {
@@ -111,6 +127,7 @@ std::vector<Combination> Grid::combinations() const {
     stride /= values.size();
     for (size_t n = 0; n < all.size(); ++n) {
       all[n].settings.emplace(axis.key, values[n / stride % values.size()]);
+      if (axis.is_written) all[n].written.emplace(axis.key, axis.place);
     }
   }
   return all;

@@ -15,6 +15,7 @@ namespace antipode::host {
 struct Combination {
   const Plugin* plugin = nullptr;
   std::map<std::string, Value> settings;
+  std::map<std::string, Place> written = {};  // the keys that are not just defaults
 
   // Removes a key of the host, and returns its value if the table gave one.
   template <class Type>
@@ -45,12 +46,14 @@ class Grid {
     Place place;
     std::vector<Value> values = {};
     std::vector<Grid> proposals = {};  // in place of `values`
+    bool is_written = true;
 
     std::vector<Value> expanded() const;
   };
 
   void add_axis(const Entry& entry, const antipode_parameter& parameter, const Resolver& resolver,
                 int depth);
+  void add_loss_axis(const Entry& entry, const antipode_parameter& likely);
 
   const Plugin* plugin_;
   std::vector<Axis> axes_;

@@ -27,7 +27,7 @@ struct Key {
   template <class Member>
   Key(Parameter declared, Member Spec::*member, Condition condition = nullptr)
       : parameter(std::move(declared)), has_effect(condition) {
-    const std::vector<std::string> choices = choices_of(parameter.abi());
+    const std::vector<std::string> choices = texts_of(parameter.abi().choices);
     set = [member, choices](Spec& spec, const Value& value) {
       if constexpr (std::is_enum_v<Member>) {
         const auto choice = std::ranges::find(choices, std::get<std::string>(value.held));

@@ -26,21 +26,6 @@ std::string_view cut_word(std::string_view& text, const char* stops) {
   return without_spaces(word);
 }
 
-// A shell drops quotes, so a word that is no TOML value is text, also within a list or table.
-std::optional<Entry> parse_loosely(std::string_view text, const std::string& key,
-                                   const Place& place) {
-  if (auto value = parse_value(text, key, place)) return value;
-  const bool nested = text.starts_with('[') || text.starts_with('{');
-  std::string strict;
-  while (!text.empty()) {
-    const std::string_view word = cut_word(text, nested ? "[]{},=" : "");
-    const bool bare = !word.empty() && !text.starts_with('=') && !parse_value(word, key, place);
-    strict += fmt::format("{0}{1}{0}{2}", bare ? "'''" : "", word, text.substr(0, 1));
-    text.remove_prefix(text.empty() ? 0 : 1);
-  }
-  return parse_value(strict, key, place);
-}
-
 // The key before the first dot, and the path after it.
 std::pair<std::string, std::string_view> split_path(std::string_view path) {
   const size_t dot = path.find('.');
@@ -123,6 +108,20 @@ void override_tables(Entry& tables, Kind kind, std::string_view path, const Entr
 }
 
 }  // namespace
+
+std::optional<Entry> parse_loosely(std::string_view text, const std::string& key,
+                                   const Place& place) {
+  if (auto value = parse_value(text, key, place)) return value;
+  const bool nested = text.starts_with('[') || text.starts_with('{');
+  std::string strict;
+  while (!text.empty()) {
+    const std::string_view word = cut_word(text, nested ? "[]{},=" : "");
+    const bool bare = !word.empty() && !text.starts_with('=') && !parse_value(word, key, place);
+    strict += fmt::format("{0}{1}{0}{2}", bare ? "'''" : "", word, text.substr(0, 1));
+    text.remove_prefix(text.empty() ? 0 : 1);
+  }
+  return parse_value(strict, key, place);
+}
 
 bool sets_seeds(const std::string& assignment) {
   return without_spaces(std::string_view(assignment).substr(0, assignment.find('='))) == "seeds";

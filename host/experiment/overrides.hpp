@@ -12,4 +12,8 @@ void apply_override(Entry& file, const std::string& assignment, const Registry& 
 
 bool sets_seeds(const std::string& assignment);
 
+// A shell drops quotes, so a word that is no TOML value is text, also within a list or table.
+std::optional<Entry> parse_loosely(std::string_view text, const std::string& key,
+                                   const Place& place);
+
 }  // namespace antipode::host

@@ -33,12 +33,12 @@ struct PlannedData {
 struct Cell {
   size_t data;  // in Plan::data
   std::string model_label;
-  std::string sampler_label;  // "none" for a model that does not train
+  std::string sampler_label;  // "none" for a model that takes no sampler
   // The resolved settings without the seed, as canonical JSON with the keys dataset, split, model,
   // sampler, train and eval. Of the metrics it holds the first, as eval.metric. Settings that have
   // no effect are left out: a model that does not train has {} for sampler and train, and only
   // `cold` and `metric` in eval. train.negatives is the number in effect, which may be the
-  // sampler's own.
+  // sampler's own or the loss's default.
   std::string params;
   RunSpec run;
 };
@@ -51,6 +51,7 @@ struct Plan {
   std::vector<Cell> cells;  // by data, then in the file's order; the seed changes fastest
   double timeout = 0;       // seconds that one run may take; 0 for no limit
   Resolver::Paths variable_paths = {};
+  std::vector<std::string> notes = {};  // for the user
 };
 
 // Both throw InputError, with the file, line and cause.

@@ -15,10 +15,16 @@ namespace {
 
 std::string parameter_help(const antipode_parameter& parameter) {
   const bool required = (parameter.flags & ANTIPODE_REQUIRED) != 0;
-  return fmt::format("  {} {}\n      {}\n      Takes {}{}\n", parameter.name,
+  const std::string usual =
+      parameter.usual_minimum == parameter.usual_maximum
+          ? ""
+          : fmt::format(
+                "; usually {} to {}{}", parameter.usual_minimum, parameter.usual_maximum,
+                (parameter.flags & ANTIPODE_LOGARITHMIC) != 0 ? ", on a logarithmic scale" : "");
+  return fmt::format("  {} {}\n      {}\n      Takes {}{}{}\n", parameter.name,
                      required ? "(required)" : "= " + json_text(json_of(default_value(parameter))),
                      parameter.help, (parameter.flags & ANTIPODE_LIST) != 0 ? "a list, each " : "",
-                     accepted_values(parameter));
+                     accepted_values(parameter), usual);
 }
 
 std::string one_plugin_help(const Plugin& plugin) {
@@ -28,6 +34,9 @@ std::string one_plugin_help(const Plugin& plugin) {
   for (const antipode_parameter* parameter : plugin.parameters()) {
     text += parameter_help(*parameter);
   }
+  if (!plugin.defaults().empty())
+    text +=
+        fmt::format("\nWhere the file leaves them out: {}\n", fmt::join(plugin.defaults(), ", "));
   std::vector<std::string_view> abilities;
   for (const auto* next = plugin.abi->abilities; next->name != nullptr; ++next) {
     abilities.emplace_back(next->name);

@@ -25,9 +25,7 @@ const Keys<TrainSpec, EvalSpec>& train_keys() {
 }
 
 const Keys<EvalSpec, RunSpec>& eval_keys() {
-  constexpr auto if_it_trains = [](const EvalSpec&, const RunSpec& run) {
-    return run.sampler.has_value();
-  };
+  constexpr auto if_it_trains = [](const EvalSpec&, const RunSpec& run) { return run.trains(); };
   static const Keys<EvalSpec, RunSpec> keys{{
       // It shapes the curve even where the last epoch is taken.
       {whole_number("every", 1), &EvalSpec::every, if_it_trains},
@@ -83,7 +81,10 @@ EvalSpec eval_spec(const Entry& table, const Resolver& resolver) {
 }
 
 Json train_params(const RunSpec& run) {
-  return run.sampler ? train_keys().params(run.train, run.eval) : Json::object();
+  if (!run.trains()) return Json::object();
+  Json fields = train_keys().params(run.train, run.eval);
+  if (!run.sampler) fields.erase("negatives");
+  return fields;
 }
 
 Json eval_params(const RunSpec& run) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <set>
 #include "host/experiment/identity.hpp"
@@ -28,12 +29,13 @@ void add_inputs(const Dependencies& used, Inputs& inputs) {
 class RunLister {
  public:
   RunLister(const Plan& plan, const std::vector<std::filesystem::path>& plugin_folders,
-            const DataReader& read)
+            const std::filesystem::path& database, const DataReader& read)
       : plan_(plan), read_(read) {
     list = {plan.name, plan.source, plan.baseline, {}, plan.timeout, {}, {}, {}};
     for (const Metric& metric : plan.cells.at(0).run.eval.metrics)
       list.metrics.push_back(metric.name());
     shared_.experiment_file = plan.source.path;
+    shared_.database_folder = absolute(database).lexically_normal().parent_path();
     shared_.plugin_folders = plugin_folders;
     shared_.paths = plan.variable_paths;
   }
@@ -59,9 +61,10 @@ class RunLister {
     const auto& [inputs, code_digest] = known->second;
     const DataFacts& facts = list.data[place];
     list.cells.push_back({data.label, cell.model_label, cell.sampler_label, cell.params, replicate,
-                          place, inputs, cell.run.sampler ? cell.run.train.epochs : 0,
+                          place, inputs, cell.run.trains() ? cell.run.train.epochs : 0,
                           run_identity(cell.run, facts.digest + facts.extras_digest), code_digest,
-                          facts.digest});
+                          facts.digest,
+                          cell.run.model.plugin->abi->item_pair_bytes * std::pow(facts.items, 2)});
   }
 
   // A configuration's cells on several splits share a mean, so each gets the digests of all.
@@ -129,8 +132,8 @@ class RunLister {
 }  // namespace
 
 RunList list_runs(const Plan& plan, const std::vector<std::filesystem::path>& plugin_folders,
-                  const DataReader& read) {
-  RunLister lister(plan, plugin_folders, read);
+                  const std::filesystem::path& database, const DataReader& read) {
+  RunLister lister(plan, plugin_folders, database, read);
   for (const Cell& cell : plan.cells) lister.add(cell);
   lister.pool_splits();
   return std::move(lister.list);

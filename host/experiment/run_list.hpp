@@ -38,6 +38,7 @@ struct ListedCell {
   // sampler's plugins, files, dislikes and times, and the second all of the configuration's splits.
   std::string code_digest;
   std::string data_digest;
+  double model_bytes = 0;  // that its model declares, beside what any run takes
 };
 
 // A plan whose data has been read, so that each cell's run is known. It is plain data, which needs
@@ -61,7 +62,7 @@ using DataReader = std::function<DataFacts(const std::string& label, const Speci
 
 // Calls `read` once for each of the plan's data sets.
 RunList list_runs(const Plan& plan, const std::vector<std::filesystem::path>& plugin_folders,
-                  const DataReader& read);
+                  const std::filesystem::path& database, const DataReader& read);
 
 // For each cell: "lastfm lightgcn RNS model.layers=2", without the replicate.
 std::vector<std::string> configuration_names(const std::vector<ListedCell>& cells);
@@ -73,7 +74,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DataFacts, digest, users, items, train_pairs,
                                    test_pairs, validation_cold_users, validation_cold_pairs,
                                    cold_users, cold_pairs, protocol, extras_digest)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ListedCell, dataset, model, sampler, params, replicate, data,
-                                   inputs, epochs, identity, code_digest, data_digest)
+                                   inputs, epochs, identity, code_digest, data_digest, model_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RunList, name, source, baseline, metrics, timeout, data, inputs,
                                    cells)
 

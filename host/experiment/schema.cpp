@@ -15,17 +15,16 @@
 namespace antipode::host {
 namespace {
 
-const Plugin& named_plugin(const Entry& table, Kind kind, const Registry& registry) {
+std::vector<std::string> plugin_names(Kind kind, const Registry& registry) {
   std::vector<std::string> names;
-  std::vector<const Plugin*> plugins;
   for (const Plugin& plugin : registry.plugins()) {
-    if (plugin.kind() != kind) continue;
-    names.push_back(plugin.name());
-    plugins.push_back(&plugin);
+    if (plugin.kind() == kind) names.push_back(plugin.name());
   }
-  if (const Entry* name = table.find("plugin")) {
-    return *plugins[checked_choice(*name, names, fmt::format("{} plugin", kind_name(kind)))];
-  }
+  return names;
+}
+
+const Plugin& named_plugin(const Entry& table, Kind kind, const Registry& registry) {
+  if (const Entry* name = table.find("plugin")) return plugin_named(*name, kind, registry);
   for (const Entry& child : table.children) {
     if (is_near(child.key, "plugin"))
       child.place.refuse(unknown_key(table.key, child.key, {"plugin"}));
@@ -34,33 +33,50 @@ const Plugin& named_plugin(const Entry& table, Kind kind, const Registry& regist
   }
   table.place.refuse(fmt::format("this {} needs {}a 'plugin'; {}", table.key,
                                  kind == Kind::dataset ? "a 'preset' or " : "",
-                                 suggestion("", names)));
+                                 suggestion("", plugin_names(kind, registry))));
+}
+
+void add_loss_keys(const Plugin& model, const Registry& registry, Schema& schema) {
+  for (const Plugin& loss : registry.plugins()) {
+    if (!model.takes_loss() || loss.kind() != Kind::loss) continue;
+    for (const antipode_parameter* key : loss.parameters()) {
+      if (model.parameter(key->name) == nullptr && schema.of_a_loss(key->name) == nullptr)
+        schema.loss_keys.push_back(key);
+    }
+  }
+}
+
+}  // namespace
+
+const Plugin& plugin_named(const Entry& name, Kind kind, const Registry& registry) {
+  const std::vector<std::string> names = plugin_names(kind, registry);
+  return *registry.find(
+      kind, names[checked_choice(name, names, fmt::format("{} plugin", kind_name(kind)))]);
 }
 
 Schema plugin_schema(const Plugin& plugin) {
   return {fmt::format("{} '{}'", kind_name(plugin.kind()), plugin.name()), {"plugin"}, {}, &plugin};
 }
 
-}  // namespace
-
 const antipode_parameter* Schema::declared(std::string_view name) const {
   for (const antipode_parameter& key : host_keys) {
     if (key.name == name) return &key;
   }
-  if (plugin == nullptr) return nullptr;
-  for (const antipode_parameter* parameter : plugin->parameters()) {
-    if (parameter->name == name) return parameter;
-  }
-  return nullptr;
+  return plugin == nullptr ? nullptr : plugin->parameter(name);
+}
+
+const antipode_parameter* Schema::of_a_loss(std::string_view name) const {
+  const auto found = std::ranges::find(loss_keys, name, &antipode_parameter::name);
+  return found == loss_keys.end() ? nullptr : *found;
 }
 
 std::vector<std::string> Schema::names() const {
   std::vector<std::string> all = fixed_keys;
   for (const antipode_parameter& key : host_keys) all.emplace_back(key.name);
-  if (plugin == nullptr) return all;
-  for (const antipode_parameter* parameter : plugin->parameters()) {
-    all.emplace_back(parameter->name);
+  if (plugin != nullptr) {
+    for (const antipode_parameter* key : plugin->parameters()) all.emplace_back(key->name);
   }
+  for (const antipode_parameter* key : loss_keys) all.emplace_back(key->name);
   return all;
 }
 
@@ -102,14 +118,17 @@ Schema table_schema(const Entry& table, Kind kind, const Registry& registry) {
     schema.host_keys = {negatives_key().abi()};
   } else if (kind == Kind::dataset) {
     add_dataset_keys(schema);
+  } else {
+    add_loss_keys(*schema.plugin, registry, schema);
   }
   return schema;
 }
 
-Schema parameters_schema(const Plugin& plugin) {
+Schema parameters_schema(const Plugin& plugin, const Registry& registry) {
   Schema schema{plugin_schema(plugin).owner, {}};
   for (const antipode_parameter* parameter : plugin.parameters())
     schema.host_keys.push_back(*parameter);
+  add_loss_keys(plugin, registry, schema);
   return schema;
 }
 

@@ -4,9 +4,11 @@
 #include <array>
 #include "host/experiment/data_keys.hpp"
 #include "host/experiment/datasets.hpp"
+#include "host/experiment/model_settings.hpp"
 #include "host/experiment/run_keys.hpp"
 #include "host/experiment/value_json.hpp"
 #include "host/system/digest.hpp"
+#include "host/system/input_error.hpp"
 
 namespace antipode::host {
 namespace {
@@ -45,7 +47,7 @@ RunSpec without_sampler(StoredTables& tables, const Specification& specification
   for (const std::string& metric : specification.metrics) {
     if (metric != first) eval["metrics"].push_back(metric);
   }
-  return {tables.plugin_table(Kind::model).configured(), std::nullopt,
+  return {with_loss(tables.plugin_table(Kind::model), tables.resolver, tables.place), std::nullopt,
           train_spec(tables.checked(tables.table("train"), train_schema())),
           eval_spec(tables.table("eval"), tables.resolver), specification.replicate.seed};
 }
@@ -98,6 +100,31 @@ RunSpec run_of(const Specification& specification, const Registry& registry) {
   if (!tables.params.at("sampler").empty())
     run.sampler = tables.plugin_table(Kind::sampler).configured();
   return run;
+}
+
+Inputs where_they_are_now(Inputs inputs, const std::filesystem::path& database) {
+  const auto follow = [&](std::filesystem::path& path) {
+    if (inputs.database_folder.empty()) return;
+    const std::filesystem::path moved =
+        (absolute(database).parent_path() /
+         path.lexically_normal().lexically_relative(inputs.database_folder))
+            .lexically_normal();
+    std::error_code unreadable;
+    if (exists(moved, unreadable) && !equivalent(moved, path, unreadable)) path = moved;
+  };
+  follow(inputs.experiment_file);
+  std::ranges::for_each(inputs.plugin_folders, follow);
+  const Registry no_plugins;
+  const Resolver today(no_plugins, inputs.experiment_file.parent_path());
+  const auto find_again = [&](const std::string& written, std::filesystem::path& path) {
+    try {
+      path = today.expanded(written, {std::make_shared<const std::string>()});
+    } catch (const InputError&) {  // its variable is not set now, so the stored path stands
+    }
+  };
+  for (auto& [written, path] : inputs.paths) find_again(written, path);
+  for (auto& [written, file] : inputs.files) find_again(written, file.path);
+  return inputs;
 }
 
 std::vector<std::filesystem::path> data_files(const DatasetSpec& dataset) {

@@ -26,6 +26,7 @@ Replicate replicate_of(const SplitSpec& split, uint64_t seed);
 struct Inputs {
   int results_version = host::results_version;
   std::filesystem::path experiment_file;
+  std::filesystem::path database_folder;
   std::vector<std::filesystem::path> plugin_folders;  // the user's own
   std::map<std::string, PluginBuild> plugins;         // by Plugin::full_name
   Resolver::Files files;
@@ -56,6 +57,10 @@ PlannedData data_of(const Specification& specification, const Registry& registry
 RunSpec model_of(const Specification& specification, const Registry& registry);  // no sampler
 RunSpec run_of(const Specification& specification, const Registry& registry);
 
+// The same inputs where a new call would look for them: by today's environment variables, and in
+// the project's new place if it has moved or been copied together with its database.
+Inputs where_they_are_now(Inputs inputs, const std::filesystem::path& database);
+
 // The files that it reads.
 std::vector<std::filesystem::path> data_files(const DatasetSpec& dataset);
 // While this stays the same, the data does, and need not be read to find that out.
@@ -66,9 +71,9 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(PluginBuild, path, digest, numer
                                                 dependencies)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FileValue, path, digest, written)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Inputs, results_version, experiment_file,
-                                                plugin_folders, plugins, files, paths, data_stamp,
-                                                with_dislikes, with_times, extras_digest,
-                                                from_first_release)
+                                                database_folder, plugin_folders, plugins, files,
+                                                paths, data_stamp, with_dislikes, with_times,
+                                                extras_digest, from_first_release)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Replicate, repeat, fold, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Specification, params, replicate, metrics, inputs)
 

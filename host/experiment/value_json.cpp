@@ -22,8 +22,12 @@ Json json_of(const Value& value) {
 
 Json json_of(const Configured& configured) {
   Json fields;
-  fields["plugin"] = configured.plugin->name();
   for (const auto& [key, value] : configured.settings) fields[key] = json_of(value);
+  if (const Configured* loss = configured.loss()) {
+    fields.update(json_of(*loss));
+    fields[std::string(loss_key)] = loss->plugin->name();
+  }
+  fields["plugin"] = configured.plugin->name();
   return fields;
 }
 

@@ -8,7 +8,7 @@
 namespace antipode::host {
 
 Json json_of(const Value& value);
-// The plugin's name under `plugin`, and its settings.
+// The plugin's name under `plugin`, and its settings. Those of a model's loss stand beside them.
 Json json_of(const Configured& configured);
 
 // The reverse: the entry of a file that would say the same.

@@ -66,9 +66,8 @@ class ChangeFinder {
 
   // The only trace that release 0.1.0 kept of a file's content.
   static bool has_same_identity(const Sample& sample, const Registry& registry) try {
-    const CodeDigest code = first_release_code(sample.specification.inputs.binaries());
-    return run_identity(run_of(sample.specification, registry), sample.data_digest, code) ==
-           sample.identity;
+    return first_release_identity(run_of(sample.specification, registry), sample.data_digest,
+                                  sample.specification.inputs.binaries()) == sample.identity;
   } catch (const InputError&) {
     return true;
   }
@@ -119,12 +118,14 @@ OutOfDate find_out_of_date(SQLite::Database& database, const std::filesystem::pa
       JOIN inputs i ON i.key = l.inputs
       WHERE variant = ? AND current AND status = 'done' GROUP BY 1, 2)",
       [&](SQLite::Statement& row) {
-        samples.push_back(
-            {text_at(row, 0),
-             text_at(row, 1),
-             text_at(row, 2),
-             text_at(row, 3),
-             {text_at(row, 4), replicate_at(row, 5), {}, parse_inputs(text_at(row, 8))}});
+        samples.push_back({text_at(row, 0),
+                           text_at(row, 1),
+                           text_at(row, 2),
+                           text_at(row, 3),
+                           {text_at(row, 4),
+                            replicate_at(row, 5),
+                            {},
+                            where_they_are_now(parse_inputs(text_at(row, 8)), path)}});
       },
       variant.id);
   ChangeFinder finder(path);

@@ -60,7 +60,29 @@ Registry plugins_for(const Inputs& inputs, const InputCopies& copies,
           fmt::format("the run needs the plugin {}: give its folder with --plugins", name));
     }
   }
+  // Release 0.1.0's models had their losses built in.
+  for (const Plugin& plugin : installed.plugins()) {
+    if (inputs.from_first_release && plugin.kind() == Kind::loss)
+      registry.add(load_plugin(plugin.build.path));
+  }
   return registry;
+}
+
+// From the files that the run read or, if those have gone, from where a new call would find them.
+PlannedData stored_data(Specification specification, const Registry& registry,
+                        const std::filesystem::path& database) {
+  try {
+    return data_of(specification, registry);
+  } catch (const InputError&) {
+    specification.inputs = where_they_are_now(specification.inputs, database);
+  }
+  try {
+    return data_of(specification, registry);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format(
+        "{}. If the data has moved, `antipode run` on its experiment file records the new place",
+        error.what()));
+  }
 }
 
 }  // namespace
@@ -85,10 +107,12 @@ RestoredRun::RestoredRun(const std::filesystem::path& database, const std::strin
 
   Inputs& inputs = run.specification.inputs;
   const InputCopies copies(database);
+  std::ranges::copy(where_they_are_now(inputs, database).plugin_folders,
+                    std::back_inserter(plugin_folders));
   registry_ = plugins_for(inputs, copies, std::move(plugin_folders));
   use_file_copies(inputs, copies);
 
-  PlannedData data = data_of(run.specification, registry_);
+  PlannedData data = stored_data(run.specification, registry_, database);
   if (inputs.from_first_release) data.split.rules = 1;
   data.dataset.with_dislikes = data.dataset.with_times = false;
   dataset_ = load_dataset(data.dataset, data.split, runtime_);

@@ -16,6 +16,7 @@ enum Step : int { loading = -2, planning };
 
 std::vector<Check> checks_of(std::string_view kind) {
   if (kind == kind_name(Kind::sampler)) return sampler_checks();
+  if (kind == kind_name(Kind::loss)) return loss_checks();
   return kind == kind_name(Kind::model) ? model_checks() : dataset_checks();
 }
 

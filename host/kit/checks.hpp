@@ -17,6 +17,7 @@ struct Check {
 
 std::vector<Check> sampler_checks();
 std::vector<Check> model_checks();
+std::vector<Check> loss_checks();
 std::vector<Check> dataset_checks();
 
 inline void expect(bool holds, const std::string& fault) {

@@ -43,9 +43,9 @@ void check_plugin_name(const std::string& name, const Registry& registry) {
 
 std::string write_plugin_project(const std::string& kind, const std::string& name,
                                  const Registry& registry) {
-  if (kind != "sampler" && kind != "model" && kind != "dataset") {
+  if (kind != "sampler" && kind != "model" && kind != "loss" && kind != "dataset") {
     throw InputError(
-        fmt::format("'{}' is no kind of plugin: give sampler, model or dataset", kind));
+        fmt::format("'{}' is no kind of plugin: give sampler, loss, model or dataset", kind));
   }
   check_plugin_name(name, registry);
   std::error_code error;

@@ -14,6 +14,7 @@ namespace {
 // The subject if it is of this kind. Otherwise the plainest plugin with these abilities.
 std::string plugin_for_check(const Registry& registry, Kind kind,
                              const std::vector<std::string>& abilities) {
+  const bool needs_loss = kind == Kind::model && registry.plugins().front().kind() == Kind::loss;
   const Plugin* chosen = nullptr;
   if (registry.plugins().front().kind() == kind)
     return json_text(registry.plugins().front().name());
@@ -21,7 +22,7 @@ std::string plugin_for_check(const Registry& registry, Kind kind,
     const auto is_required = [](const antipode_parameter* each) {
       return (each->flags & ANTIPODE_REQUIRED) != 0;
     };
-    if (plugin.kind() != kind || !plugin.needs().empty() ||
+    if (plugin.kind() != kind || !plugin.needs().empty() || (needs_loss && !plugin.takes_loss()) ||
         std::ranges::any_of(plugin.parameters(), is_required) ||
         !std::ranges::all_of(abilities,
                              [&](const std::string& ability) { return plugin.can(ability); })) {
@@ -67,9 +68,11 @@ Dataset dataset_by_rule(uint32_t users, uint32_t items, Choose choose) {
 Subject::Subject(const CheckRequest& request)
     : registry_(request.folders, {load_plugin(request.library)}) {
   std::vector<std::string> overrides;
-  overrides.reserve(request.settings.size());
+  const bool is_loss = plugin().kind() == Kind::loss;
+  if (is_loss) overrides.push_back("model.loss=" + json_text(plugin().name()));
   for (const std::string& setting : request.settings) {
-    overrides.push_back(fmt::format("{}.{}", kind_name(plugin().kind()), setting));
+    overrides.push_back(
+        fmt::format("{}.{}", kind_name(is_loss ? Kind::model : plugin().kind()), setting));
   }
   std::string file;
   if (plugin().can(ANTIPODE_PARSE)) {
@@ -80,6 +83,10 @@ Subject::Subject(const CheckRequest& request)
   }
   std::vector<std::string> of_model = plugin().needs();
   of_model.emplace_back(ANTIPODE_TRAIN);
+  for (const antipode_parameter* parameter : plugin().parameters()) {
+    if (parameter->need != nullptr && parameter->need != std::string_view(ANTIPODE_PROBABILITIES))
+      of_model.emplace_back(parameter->need);
+  }
   const std::string text = fmt::format(
       "name = 'check'\ndataset = [{{plugin = {}{}}}]\nmodel = [{{plugin = {}}}]\nsampler = "
       "[{{plugin = {}}}]\n"
@@ -90,6 +97,7 @@ Subject::Subject(const CheckRequest& request)
       plugin_for_check(registry_, Kind::sampler, {}));
   plan_ = make_plan({std::filesystem::current_path() / "its settings", text, overrides}, registry_);
   if (plan_.cells.size() > 1) throw InputError("--set gives an axis: check one value at a time");
+  if (!plan_.notes.empty()) throw InputError(plan_.notes.front());
 }
 
 Dataset planted_dataset() {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "antipode/setup.hpp"
+#include "host/plugins/plugin.hpp"
 #include "host/system/input_error.hpp"
 
 namespace antipode::host {
@@ -22,11 +23,9 @@ bool default_is_allowed(const antipode_parameter& parameter) {
   if ((parameter.flags & (ANTIPODE_REQUIRED | ANTIPODE_LIST)) != 0) return true;
   const antipode_value& value = parameter.default_value;
   if (parameter.type == ANTIPODE_INTEGER || parameter.type == ANTIPODE_REAL) {
-    const double number =
-        parameter.type == ANTIPODE_REAL ? value.real : static_cast<double>(value.integer);
-    const bool excluded =
-        (parameter.flags & ANTIPODE_ABOVE_MINIMUM) != 0 && number == parameter.minimum;
-    return number >= parameter.minimum && number <= parameter.maximum && !excluded;
+    return is_in_range(
+        parameter.type == ANTIPODE_REAL ? value.real : static_cast<double>(value.integer),
+        parameter);
   }
   if (parameter.type == ANTIPODE_BOOLEAN) return true;
   if (value.text == nullptr || parameter.type == ANTIPODE_FILE) return false;
@@ -37,58 +36,99 @@ bool default_is_allowed(const antipode_parameter& parameter) {
   return false;
 }
 
+bool usual_range_is_allowed(const antipode_parameter& parameter) {
+  const bool is_logarithmic = (parameter.flags & ANTIPODE_LOGARITHMIC) != 0;
+  if (parameter.usual_minimum == 0 && parameter.usual_maximum == 0) return !is_logarithmic;
+  return (parameter.type == ANTIPODE_INTEGER || parameter.type == ANTIPODE_REAL) &&
+         is_in_range(parameter.usual_minimum, parameter) &&
+         is_in_range(parameter.usual_maximum, parameter) &&
+         parameter.usual_minimum < parameter.usual_maximum &&
+         (!is_logarithmic || parameter.usual_minimum > 0);
+}
+
 void check_parameters(const antipode_plugin& plugin) {
   std::set<std::string_view> names{"plugin", "label"};
   if (plugin.kind == ANTIPODE_KIND_SAMPLER)
     names.insert({"negatives", "models", "datasets", "model"});
   for (const auto* next = plugin.parameters; *next != nullptr; ++next) {
-    const antipode_parameter& parameter = **next;
-    require_declared(parameter.size >= sizeof parameter, "a parameter's `size` is too small");
+    const antipode_parameter parameter = whole(*next);
+    require_declared(ANTIPODE_HAS(*next, antipode_parameter, choices),
+                     "a parameter's `size` is too small");
     require_declared(has_text(parameter.name) && has_text(parameter.help),
                      "a parameter lacks its name or help");
     const auto require = [&](bool holds, std::string_view fault) {
       require_declared(holds, fmt::format("parameter '{}' {}", parameter.name, fault));
     };
     require(names.insert(parameter.name).second, "has a name that is taken");
-    require(parameter.type >= ANTIPODE_BOOLEAN && parameter.type <= ANTIPODE_SAMPLER,
+    require(parameter.type >= ANTIPODE_BOOLEAN && parameter.type <= ANTIPODE_LOSS,
             "has an unknown type");
     require(default_is_allowed(parameter), "has a default that it does not allow");
+    require(usual_range_is_allowed(parameter), "has a usual range that it does not allow");
+    require(parameter.need == nullptr ||
+                (plugin.kind == ANTIPODE_KIND_SAMPLER && parameter.type <= ANTIPODE_REAL &&
+                 (parameter.flags & ANTIPODE_LIST) == 0),
+            "has a need, but is no number or boolean of a sampler");
+
+    require(parameter.type != ANTIPODE_LOSS || (plugin.kind == ANTIPODE_KIND_MODEL &&
+                                                parameter.name == loss_key && parameter.flags == 0),
+            "names a loss, which only a model's `loss` may");
   }
 }
 
-template <class Table>
-bool offers(const antipode_plugin& plugin, const char* name) {
+// `least` is the table's size when the ability was first released.
+bool offers(const antipode_plugin& plugin, const char* name, size_t least) {
   const antipode_ability* ability = find_ability(plugin.abilities, name);
   if (ability == nullptr) return false;
-  const auto* table = static_cast<const Table*>(ability->table);
-  require_declared(table != nullptr && table->size >= sizeof(Table),
-                   fmt::format("the table of '{}' is missing or too small", name));
+  require_declared(
+      ability->table != nullptr && *static_cast<const uint32_t*>(ability->table) >= least,
+      fmt::format("the table of '{}' is missing or too small", name));
   return true;
 }
 
+// Of a table with so many functions after its `size`.
+constexpr size_t functions(size_t count) { return (1 + count) * sizeof(void*); }
+
+void check_model_abilities(const antipode_plugin& plugin, bool has_state) {
+  offers(plugin, ANTIPODE_SCORE, functions(1));
+  const bool embeds = offers(plugin, ANTIPODE_EMBEDDINGS, functions(2));
+  const bool scores = offers(plugin, ANTIPODE_SCORE_ALL, functions(1));
+  require_declared(offers(plugin, ANTIPODE_TOP_K, functions(2)) || scores || embeds,
+                   "a model needs " ANTIPODE_TOP_K ", " ANTIPODE_SCORE_ALL
+                   " or " ANTIPODE_EMBEDDINGS);
+  require_declared(!offers(plugin, ANTIPODE_VECTOR_NEGATIVES, functions(1)) || embeds,
+                   "a model with " ANTIPODE_VECTOR_NEGATIVES " needs " ANTIPODE_EMBEDDINGS);
+  require_declared(!offers(plugin, ANTIPODE_TRAIN, functions(2)) || has_state,
+                   "a model that trains needs " ANTIPODE_STATE);
+}
+
 void check_abilities(const antipode_plugin& plugin) {
-  const bool has_state = offers<antipode_state>(plugin, ANTIPODE_STATE);
+  const bool has_state = offers(plugin, ANTIPODE_STATE, functions(2));
   if (plugin.kind == ANTIPODE_KIND_DATASET) {
-    require_declared(offers<antipode_records>(plugin, ANTIPODE_PARSE) !=
-                         offers<antipode_records>(plugin, ANTIPODE_GENERATE),
+    require_declared(offers(plugin, ANTIPODE_PARSE, functions(1)) !=
+                         offers(plugin, ANTIPODE_GENERATE, functions(1)),
                      "a data set needs one of " ANTIPODE_PARSE " and " ANTIPODE_GENERATE);
-    offers<antipode_select>(plugin, ANTIPODE_SELECT);
+    offers(plugin, ANTIPODE_SELECT, functions(1));
   } else if (plugin.kind == ANTIPODE_KIND_SAMPLER) {
-    require_declared(offers<antipode_draw>(plugin, ANTIPODE_DRAW),
-                     "a sampler needs " ANTIPODE_DRAW);
+    require_declared(offers(plugin, ANTIPODE_DRAW, functions(3)), "a sampler needs " ANTIPODE_DRAW);
+    offers(plugin, ANTIPODE_PROBABILITIES, functions(1));
+  } else if (plugin.kind == ANTIPODE_KIND_LOSS) {
+    const bool over_scores = offers(plugin, ANTIPODE_SCORE_LOSS, functions(1));
+    require_declared(offers(plugin, ANTIPODE_EMBEDDING_LOSS, functions(1)) || over_scores,
+                     "a loss needs " ANTIPODE_SCORE_LOSS " or " ANTIPODE_EMBEDDING_LOSS);
+    require_declared(!has_state, "a loss keeps no state");
   } else {
     require_declared(plugin.kind == ANTIPODE_KIND_MODEL, "its kind is unknown");
-    offers<antipode_score>(plugin, ANTIPODE_SCORE);
-    const bool embeds = offers<antipode_embeddings>(plugin, ANTIPODE_EMBEDDINGS);
-    const bool scores = offers<antipode_score_all>(plugin, ANTIPODE_SCORE_ALL);
-    require_declared(offers<antipode_top_k>(plugin, ANTIPODE_TOP_K) || scores || embeds,
-                     "a model needs " ANTIPODE_TOP_K ", " ANTIPODE_SCORE_ALL
-                     " or " ANTIPODE_EMBEDDINGS);
+    check_model_abilities(plugin, has_state);
+  }
+}
+
+void check_defaults(const antipode_plugin& plugin) {
+  for (const auto* next = plugin.defaults; next != nullptr && *next != nullptr; ++next) {
+    const std::string_view text = *next;
     require_declared(
-        !offers<antipode_vector_negatives>(plugin, ANTIPODE_VECTOR_NEGATIVES) || embeds,
-        "a model with " ANTIPODE_VECTOR_NEGATIVES " needs " ANTIPODE_EMBEDDINGS);
-    require_declared(!offers<antipode_train>(plugin, ANTIPODE_TRAIN) || has_state,
-                     "a model that trains needs " ANTIPODE_STATE);
+        text.starts_with("train.negatives=") ||
+            (text.starts_with("model.") && text.find('=') != text.npos),
+        fmt::format("the default '{}' is neither train.negatives=VALUE nor model.KEY=VALUE", text));
   }
 }
 
@@ -108,6 +148,7 @@ void check_declarations(const antipode_plugin* plugin) {
                    "`parameters`, `abilities`, `needs`, `create` or `destroy` is NULL");
   check_parameters(*plugin);
   check_abilities(*plugin);
+  check_defaults(whole(plugin));
 }
 
 }  // namespace antipode::host

@@ -1,4 +1,5 @@
 #include "host/plugins/description.hpp"
+#include "antipode/growth.hpp"
 
 #include <algorithm>
 #include <deque>
@@ -7,16 +8,18 @@
 namespace antipode::host {
 namespace {
 
-std::vector<std::string> texts_of(const char* const* list) {
-  std::vector<std::string> texts;
-  for (; *list != nullptr; ++list) texts.emplace_back(*list);
-  return texts;
-}
-
 ParameterDescription description_of(const antipode_parameter& parameter) {
-  ParameterDescription description{
-      parameter.name,    parameter.help,    parameter.type, parameter.flags, {},
-      parameter.minimum, parameter.maximum, std::nullopt};
+  ParameterDescription description{parameter.name,
+                                   parameter.help,
+                                   parameter.type,
+                                   parameter.flags,
+                                   {},
+                                   parameter.minimum,
+                                   parameter.maximum,
+                                   std::nullopt,
+                                   parameter.usual_minimum,
+                                   parameter.usual_maximum,
+                                   parameter.need == nullptr ? "" : parameter.need};
   const antipode_value& given = parameter.default_value;
   const bool is_list = (parameter.flags & ANTIPODE_LIST) != 0;
   for (const antipode_value& value :
@@ -47,6 +50,16 @@ class Declarations {
     abi_.parameters = parameter_list_.data();
     abi_.abilities = abilities_.data();
     abi_.needs = list_of(description_.needs);
+    abi_.defaults = list_of(description_.defaults);
+    abi_.least_negatives = description_.least_negatives;
+    abi_.item_pair_bytes = description_.item_pair_bytes;
+  }
+
+  void take_code(const antipode_plugin& loaded) {
+    abi_.abilities = loaded.abilities;
+    abi_.create = loaded.create;
+    abi_.destroy = loaded.destroy;
+    abi_.numerics = loaded.numerics;
   }
 
   Plugin plugin() const { return {&abi_, description_.build}; }
@@ -73,7 +86,10 @@ class Declarations {
             (parameter.flags & ANTIPODE_LIST) != 0 ? as_list : values.front(),
             parameter.minimum,
             parameter.maximum,
-            parameter.choices ? list_of(*parameter.choices) : nullptr};
+            parameter.choices ? list_of(*parameter.choices) : nullptr,
+            parameter.usual_minimum,
+            parameter.usual_maximum,
+            parameter.need.empty() ? nullptr : parameter.need.c_str()};
   }
 
   PluginDescription description_;
@@ -85,13 +101,26 @@ class Declarations {
   antipode_plugin abi_{};
 };
 
+Declarations& lasting_declarations(PluginDescription description) {
+  static auto& all = *new std::deque<Declarations>;
+  return all.emplace_back(std::move(description));
+}
+
 }  // namespace
 
 PluginDescription description_of(const Plugin& plugin) {
-  PluginDescription description{plugin.build, plugin.abi->kind, plugin.name(), plugin.abi->help, {},
-                                {},           plugin.needs()};
+  PluginDescription description{plugin.build,
+                                plugin.abi->kind,
+                                plugin.name(),
+                                plugin.abi->help,
+                                {},
+                                {},
+                                plugin.needs(),
+                                plugin.defaults(),
+                                plugin.abi->least_negatives,
+                                plugin.abi->item_pair_bytes};
   for (const antipode_parameter* parameter : plugin.parameters()) {
-    description.parameters.push_back(description_of(*parameter));
+    description.parameters.push_back(description_of(whole(parameter)));
   }
   for (const auto* ability = plugin.abi->abilities; ability->name != nullptr; ++ability) {
     description.abilities.emplace_back(ability->name);
@@ -100,8 +129,14 @@ PluginDescription description_of(const Plugin& plugin) {
 }
 
 Plugin described_plugin(PluginDescription description) {
-  static std::deque<Declarations> all;
-  return all.emplace_back(std::move(description)).plugin();
+  return lasting_declarations(std::move(description)).plugin();
+}
+
+Plugin loaded_plugin(const antipode_plugin* abi, const PluginBuild& build) {
+  const antipode_plugin loaded = whole(abi);
+  Declarations& declarations = lasting_declarations(description_of(Plugin{&loaded, build}));
+  declarations.take_code(loaded);
+  return declarations.plugin();
 }
 
 }  // namespace antipode::host

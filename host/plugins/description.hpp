@@ -26,9 +26,13 @@ struct ParameterDescription {
   double minimum = 0;
   double maximum = 0;
   std::optional<std::vector<std::string>> choices;
+  double usual_minimum = 0;
+  double usual_maximum = 0;
+  std::string need;
 
   void serialize(auto& archive) {
-    archive(name, help, type, flags, defaults, minimum, maximum, choices);
+    archive(name, help, type, flags, defaults, minimum, maximum, choices, usual_minimum,
+            usual_maximum, need);
   }
 };
 
@@ -40,8 +44,14 @@ struct PluginDescription {
   std::vector<ParameterDescription> parameters;
   std::vector<std::string> abilities;
   std::vector<std::string> needs;
+  std::vector<std::string> defaults;
+  uint32_t least_negatives = 0;
+  double item_pair_bytes = 0;
 
-  void serialize(auto& archive) { archive(build, kind, name, help, parameters, abilities, needs); }
+  void serialize(auto& archive) {
+    archive(build, kind, name, help, parameters, abilities, needs, defaults, least_negatives,
+            item_pair_bytes);
+  }
 };
 
 PluginDescription description_of(const Plugin& plugin);
@@ -49,5 +59,8 @@ PluginDescription description_of(const Plugin& plugin);
 // A plugin that can be planned with, but not created. Like a loaded one, it lasts as long as the
 // process.
 Plugin described_plugin(PluginDescription description);
+
+// A library's plugin, with the fields that it is too old to have filled in as zeros.
+Plugin loaded_plugin(const antipode_plugin* abi, const PluginBuild& build);
 
 }  // namespace antipode::host

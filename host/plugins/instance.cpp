@@ -11,6 +11,8 @@ Instance::Instance(const Configured& configured, const Runtime& runtime,
     : plugin_(*configured.plugin),
       services_(runtime, plugin_.kind(), context.seed,
                 plugin_.build.digest + context.graph_digest) {
+  if (const Configured* loss = configured.loss())
+    loss_ = std::make_unique<Instance>(*loss, runtime, context);
   for (const antipode_parameter* parameter : plugin_.parameters()) {
     const auto set = configured.settings.find(parameter->name);
     values_.push_back(set == configured.settings.end() ? parameter->default_value
@@ -19,11 +21,20 @@ Instance::Instance(const Configured& configured, const Runtime& runtime,
         texts_.emplace_back(fingerprint(configured.value_of(*parameter), &Plugin::code_digest))
             .c_str());
   }
-  setup_ = {sizeof setup_,         &services_.abi(), values_.data(), fingerprints_.data(),
-            context.graph,         nullptr,          nullptr,        context.dislike_offsets,
-            context.dislike_items, context.times};
-  if (context.model != nullptr && !plugin_.needs().empty()) {
-    for (const std::string& need : plugin_.needs()) {
+  setup_ = {sizeof setup_,
+            &services_.abi(),
+            values_.data(),
+            fingerprints_.data(),
+            context.graph,
+            nullptr,
+            nullptr,
+            context.dislike_offsets,
+            context.dislike_items,
+            context.times,
+            loss_ ? loss_->handle() : nullptr,
+            loss_ ? loss_->plugin().abi->abilities : nullptr};
+  if (context.model != nullptr && !configured.needs().empty()) {
+    for (const std::string& need : configured.needs()) {
       const antipode_ability* ability = find_ability(context.model->plugin().abi->abilities, need);
       if (ability == nullptr) fail(fmt::format("it needs a model with '{}'", need));
       model_abilities_.push_back(*ability);
@@ -61,6 +72,8 @@ antipode_value Instance::lend(const std::string& name, const Value& value,
     for (const Value& element : *elements) list.push_back(lend(name, element, context));
     lent.elements = list.data();
     lent.element_count = list.size();
+  } else if (loss_ && name == loss_key) {
+    lent.text = loss_->plugin().abi->name;
   } else {
     lent.proposal =
         context.start_proposal(name, *std::get<std::shared_ptr<const Configured>>(value.held));
@@ -85,14 +98,14 @@ std::string Instance::save(Scope scope) const {
 }
 
 void Instance::save(Scope scope, std::string& append_to) const {
-  if (const auto* state = table<antipode_state>(ANTIPODE_STATE)) {
+  if (const auto state = table<antipode_state>(ANTIPODE_STATE)) {
     const antipode_writer writer = writer_into(append_to);
     check(state->save(handle_, static_cast<uint32_t>(scope), &writer));
   }
 }
 
 void Instance::load(Scope scope, std::string_view state) const {
-  if (const auto* ability = table<antipode_state>(ANTIPODE_STATE)) {
+  if (const auto ability = table<antipode_state>(ANTIPODE_STATE)) {
     const antipode_reader reader = reader_over(state);
     check(ability->load(handle_, static_cast<uint32_t>(scope), &reader));
   }

@@ -3,6 +3,7 @@
 #include <deque>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -47,11 +48,12 @@ class Instance {
   const Plugin& plugin() const { return plugin_; }
   void* handle() const { return handle_; }
 
-  // Null if the plugin lacks the ability.
+  // Nothing if the plugin lacks the ability.
   template <class Table>
-  const Table* table(std::string_view ability) const {
+  std::optional<Table> table(std::string_view ability) const {
     const antipode_ability* found = find_ability(plugin_.abi->abilities, ability);
-    return found == nullptr ? nullptr : static_cast<const Table*>(found->table);
+    if (found == nullptr) return std::nullopt;
+    return whole(static_cast<const Table*>(found->table));
   }
 
   // Turns what a call returned into PluginError or Cancelled.
@@ -73,6 +75,7 @@ class Instance {
   std::vector<antipode_value> values_;
   std::vector<const char*> fingerprints_;
   std::vector<antipode_ability> model_abilities_;
+  std::unique_ptr<Instance> loss_;
   antipode_setup setup_{};
   void* handle_ = nullptr;
 };

@@ -6,6 +6,7 @@
 #include <boost/dll/shared_library.hpp>
 #include <deque>
 #include "host/plugins/declarations.hpp"
+#include "host/plugins/description.hpp"
 #include "host/system/input_error.hpp"
 
 namespace antipode::host {
@@ -75,11 +76,10 @@ Plugin load_plugin(const std::filesystem::path& library) {
   const PluginBuild build = read_build(library);
   return naming_faults(build, [&] {
     shared_library& loaded = open_library(build.path);
-    Plugin plugin{checked_entry(loaded), build};
+    Plugin plugin = loaded_plugin(checked_entry(loaded), build);
     plugin.build.dependencies = linked_libraries(loaded);
     // Whoever is still editing a plugin has made no promise about it.
-    if (ANTIPODE_HAS(plugin.abi, antipode_plugin, numerics) && plugin.abi->numerics != nullptr &&
-        !build.dirty) {
+    if (plugin.abi->numerics != nullptr && !build.dirty) {
       plugin.build.numerics = plugin.abi->numerics;
     }
     return plugin;
@@ -93,7 +93,7 @@ Plugin load_plugin(const PluginBuild& build, const std::filesystem::path& file) 
       throw InputError("has changed since the run was planned: repeat the command");
     // One that another machine keeps elsewhere is left to the loader's own search.
     for (const auto& dependency : build.dependencies) dlopen(dependency.c_str(), RTLD_NOW);
-    return Plugin{checked_entry(open_library(absolute(file))), build};
+    return loaded_plugin(checked_entry(open_library(absolute(file))), build);
   });
 }
 

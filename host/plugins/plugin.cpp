@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <cmath>
 #include <span>
 
 #include "antipode/setup.hpp"
@@ -23,11 +26,33 @@ Value scalar_value(uint32_t type, const antipode_value& value) {
   }
 }
 
+bool adds_need(const Configured& configured, const antipode_parameter& parameter) {
+  return parameter.need != nullptr && std::visit(
+                                          []<class Held>(const Held& held) {
+                                            if constexpr (std::is_arithmetic_v<Held>)
+                                              return held != 0;
+                                            return false;
+                                          },
+                                          configured.value_of(parameter).held);
+}
+
 }  // namespace
 
 std::string_view kind_name(Kind kind) {
-  if (kind == Kind::dataset) return "dataset";
-  return kind == Kind::sampler ? "sampler" : "model";
+  constexpr std::array names{"dataset", "sampler", "model", "loss"};
+  return names.at(static_cast<size_t>(kind) - 1);
+}
+
+std::vector<std::string> texts_of(const char* const* list) {
+  std::vector<std::string> texts;
+  for (; list != nullptr && *list != nullptr; ++list) texts.emplace_back(*list);
+  return texts;
+}
+
+bool is_in_range(double number, const antipode_parameter& parameter) {
+  const bool excluded =
+      (parameter.flags & ANTIPODE_ABOVE_MINIMUM) != 0 && number == parameter.minimum;
+  return number >= parameter.minimum && number <= parameter.maximum && !excluded;
 }
 
 std::string Plugin::full_name() const { return fmt::format("{}/{}", kind_name(kind()), abi->name); }
@@ -37,7 +62,9 @@ std::string Plugin::code_digest() const {
   // A fingerprint takes the settings by their order alone.
   Digest digest;
   digest.add(full_name()).add(build.numerics);
-  for (const antipode_parameter* parameter : parameters()) digest.add(parameter->name);
+  for (const antipode_parameter* parameter : parameters()) {
+    if ((parameter->flags & ANTIPODE_ADDED) == 0) digest.add(parameter->name);
+  }
   return digest.hex();
 }
 
@@ -47,10 +74,16 @@ std::vector<const antipode_parameter*> Plugin::parameters() const {
   return declared;
 }
 
-std::vector<std::string> Plugin::needs() const {
-  std::vector<std::string> names;
-  for (const auto* next = abi->needs; *next != nullptr; ++next) names.emplace_back(*next);
-  return names;
+const antipode_parameter* Plugin::parameter(std::string_view name) const {
+  for (const auto* next = abi->parameters; *next != nullptr; ++next) {
+    if ((*next)->name == name) return *next;
+  }
+  return nullptr;
+}
+
+bool Plugin::takes_loss() const {
+  const antipode_parameter* loss = parameter(loss_key);
+  return loss != nullptr && loss->type == ANTIPODE_LOSS;
 }
 
 bool Plugin::can(std::string_view ability) const {
@@ -70,6 +103,33 @@ Value default_value(const antipode_parameter& parameter) {
 Value Configured::value_of(const antipode_parameter& parameter) const {
   const auto set = settings.find(parameter.name);
   return set == settings.end() ? default_value(parameter) : set->second;
+}
+
+std::vector<std::string> Configured::needs() const {
+  std::vector<std::string> names = plugin->needs();
+  for (const antipode_parameter* parameter : plugin->parameters()) {
+    if (adds_need(*this, *parameter) && parameter->need != std::string_view(ANTIPODE_PROBABILITIES))
+      names.emplace_back(parameter->need);
+  }
+  return names;
+}
+
+const antipode_parameter* Configured::parameter_that_needs(std::string_view ability) const {
+  for (const antipode_parameter* parameter : plugin->parameters()) {
+    if (adds_need(*this, *parameter) && parameter->need == ability) return parameter;
+  }
+  return nullptr;
+}
+
+const Configured* Configured::loss() const {
+  if (!plugin->takes_loss()) return nullptr;
+  return std::get<std::shared_ptr<const Configured>>(settings.at(std::string(loss_key)).held).get();
+}
+
+bool is_as_before(const Configured& configured, const antipode_parameter& parameter) {
+  return (parameter.flags & ANTIPODE_ADDED) != 0 &&
+         fingerprint(configured.value_of(parameter), &Plugin::code_digest) ==
+             fingerprint(default_value(parameter), &Plugin::code_digest);
 }
 
 std::string fingerprint(const Value& value, const CodeDigest& code) {
@@ -94,6 +154,8 @@ std::string fingerprint(const Configured& configured, const CodeDigest& code) {
   Digest digest;
   digest.add(code(*configured.plugin));
   for (const antipode_parameter* parameter : configured.plugin->parameters()) {
+    if (is_as_before(configured, *parameter)) continue;
+    if ((parameter->flags & ANTIPODE_ADDED) != 0) digest.add(parameter->name);
     digest.add(fingerprint(configured.value_of(*parameter), code));
   }
   return digest.hex();

@@ -37,8 +37,9 @@ Services::Services(const Runtime& runtime, Kind kind, uint64_t seed, std::string
                        count, [&](size_t index) { throw_if(task(closure, index)); });
                  });
                },
-           .stream_key = kind == Kind::model ? plugin_stream_key<StreamOwner::model>
-                                             : plugin_stream_key<StreamOwner::sampler>,
+           .stream_key = kind == Kind::loss    ? plugin_stream_key<StreamOwner::loss>
+                         : kind == Kind::model ? plugin_stream_key<StreamOwner::model>
+                                               : plugin_stream_key<StreamOwner::sampler>,
            .random_words = random_words,
            .log =
                [](void* context, const char* line) {

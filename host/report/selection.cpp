@@ -24,10 +24,12 @@ std::vector<Configurations> grouped(const Configurations& settings, KeyOf key_of
 
 // Whether configurations that differ in this key belong in different tables. With validation data,
 // each sampler's best model and training settings can be picked, so those may share a table.
-// Without it, a sampler is compared only under the same ones, except for its number of negatives.
+// Without it, a sampler is compared only under the same ones, except for its number of negatives
+// and the ranking rule that suits it.
 bool separates_tables(const std::string& key, bool has_validation) {
   return is_measuring_key(key) || key == "eval.select" ||
-         (!has_validation && is_training_key(key) && key != "train.negatives");
+         (!has_validation && is_training_key(key) && key != "train.negatives" &&
+          key != "model.ranking");
 }
 
 std::vector<Configurations> by_label(const Configurations& settings) {

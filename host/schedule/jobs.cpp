@@ -1,4 +1,5 @@
 #include "host/schedule/jobs.hpp"
+#include "host/system/input_error.hpp"
 
 #include <fmt/format.h>
 #include <algorithm>
@@ -39,6 +40,18 @@ Jobs find_jobs(SQLite::Database& database, const RunList& list) {
     if (!is_complete(state, list.metrics)) jobs.missing.push_back({index, std::move(state)});
   }
   return jobs;
+}
+
+void check_memory(const RunList& list, const Jobs& jobs, double bytes) {
+  for (const Job& job : jobs.missing) {
+    const ListedCell& cell = list.cells[job.cell];
+    if (cell.model_bytes <= bytes) continue;
+    throw InputError(fmt::format(
+        "model '{}' needs {:.1f} GB for the {} items of '{}', and {:.1f} GB are free: take a "
+        "machine "
+        "with more, or keep fewer items with item_core",
+        cell.model, cell.model_bytes / 1e9, list.data[cell.data].items, cell.dataset, bytes / 1e9));
+  }
 }
 
 std::string tally_text(const RunList& list, const Jobs& jobs) {

@@ -23,6 +23,9 @@ struct Jobs {
 
 Jobs find_jobs(SQLite::Database& database, const RunList& list);
 
+// Throws InputError if a missing run's model declares more memory than this.
+void check_memory(const RunList& list, const Jobs& jobs, double bytes);
+
 // How many runs there are and how many are to do: in all, and for each configuration too.
 std::string tally_text(const RunList& list, const Jobs& jobs);
 std::string preview_text(const RunList& list, const Jobs& jobs);

@@ -10,10 +10,12 @@ PlannedCall::PlannedCall(Plan plan, const std::vector<std::filesystem::path>& pl
                          const std::filesystem::path& database, uint32_t threads)
     : plan_(std::move(plan)),
       datasets_(console_, threads, database, plan_.timeout),
-      list_(list_runs(plan_, plugin_folders,
+      list_(list_runs(plan_, plugin_folders, database,
                       [&](const std::string& label, const Specification& specification) {
                         return datasets_.load(label, specification).facts;
-                      })) {}
+                      })) {
+  for (const std::string& note : plan_.notes) console_.line(note);
+}
 
 void PlannedCall::describe_data() {
   std::set<std::pair<std::string, std::string>> described;

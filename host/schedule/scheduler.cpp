@@ -83,9 +83,11 @@ class Scheduler {
 
   size_t places_for(const Job& job) {
     const size_t data = cell_of(job).data;
-    double bytes = std::max(likely_peak_bytes(list_.data.at(data)), peak_bytes_[data]);
+    double bytes = std::max(likely_peak_bytes(list_.data.at(data)), peak_bytes_[data]) +
+                   cell_of(job).model_bytes;
     for (const RunningJob& each : running_)
-      bytes = std::max<double>(bytes, each.progress->peak_bytes);
+      bytes = std::max(
+          {bytes, static_cast<double>(each.progress->peak_bytes), cell_of(each.job).model_bytes});
     return setup_.capacity.most_workers(bytes);
   }
 
@@ -160,7 +162,7 @@ class Scheduler {
     std::optional<RunEnd> end = each.poll(list_.timeout, stopping());
     if (!end) return false;
     double& peak = peak_bytes_[cell_of(each.job).data];
-    peak = std::max(peak, end->peak_rss_mb * 1e6);
+    peak = std::max(peak, end->peak_rss_mb * 1e6 - cell_of(each.job).model_bytes);
     const double reached = end->status == Status::done ? 1 : each.progress->reached.load();
     finish(each.job, reached - each.progress->resumed_at, std::move(*end), each.was_done);
     return true;

@@ -20,7 +20,7 @@ AdoptedRuns adopt_first_release_runs(SQLite::Database& database, const Plan& pla
   SQLite::Statement done(database,
                          "SELECT count(*) FROM run WHERE identity = ? AND status = 'done'");
   for (const auto& [binaries, seeds] : seeds_by_binaries) {
-    const CodeDigest code = first_release_code(Json::parse(binaries));
+    const std::map<std::string, std::string> digests = Json::parse(binaries);
     std::map<uint64_t, std::string> by_seed;  // of the configuration in hand
     for (size_t index = 0; index < list.cells.size(); ++index) {
       ListedCell& cell = list.cells[index];
@@ -30,7 +30,8 @@ AdoptedRuns adopt_first_release_runs(SQLite::Database& database, const Plan& pla
         RunSpec run = plan.cells[index].run;
         for (const uint64_t seed : seeds) {
           run.seed = seed;
-          const std::string identity = run_identity(run, list.data[cell.data].digest, code);
+          const std::string identity =
+              first_release_identity(run, list.data[cell.data].digest, digests);
           if (identities.contains(identity)) adopted.emplace(by_seed[seed] = identity, index);
         }
       }

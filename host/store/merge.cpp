@@ -23,13 +23,14 @@ constexpr const char* copy_names = R"(
   FROM other.variant o
   WHERE (experiment, overrides) NOT IN (SELECT experiment, overrides FROM main.variant) ORDER BY id;
   CREATE TEMP TABLE new_variant AS
-  SELECT o.id AS old, t.id AS new FROM other.variant o JOIN main.variant t USING (experiment, overrides);
+  SELECT o.id AS old, t.id AS new, o.text != t.text AS of_other_file
+  FROM other.variant o JOIN main.variant t USING (experiment, overrides);
 
   INSERT OR IGNORE INTO main.configuration
   SELECT NULL, v.new, dataset, model, sampler, params
   FROM other.configuration JOIN new_variant v ON v.old = variant ORDER BY id;
   CREATE TEMP TABLE new_configuration AS
-  SELECT o.id AS old, t.id AS new
+  SELECT o.id AS old, t.id AS new, of_other_file
   FROM other.configuration o JOIN new_variant v ON v.old = o.variant
   JOIN main.configuration t ON (t.variant, t.dataset, t.model, t.sampler, t.params)
                              = (v.new, o.dataset, o.model, o.sampler, o.params);
@@ -83,7 +84,8 @@ constexpr const char* copy_runs = R"(
   WHERE taken;)";
 
 // A cell that the target knows keeps its link. A new one is shown only if it ran on the data and
-// with the code of the cells that it would share a mean with.
+// with the code of the cells that it would share a mean with. Another file's settings for a label
+// that the target shows would compete with the target's own, as a trial may not.
 constexpr const char* copy_cells = R"(
   CREATE TEMP TABLE new_cell AS
   SELECT c.new AS configuration, o.repeat, o.fold, o.seed, r.new AS run, o.position, o.current,
@@ -96,6 +98,12 @@ constexpr const char* copy_cells = R"(
       THEN 'kept out, since the target''s other seeds ran on different data'
       WHEN o.code_digest != (SELECT code_digest FROM main.cell WHERE configuration = c.new AND current)
       THEN 'kept out, since the target''s other seeds ran with a different plugin, script or input file'
+      WHEN c.of_other_file AND c.new NOT IN (SELECT configuration FROM main.cell WHERE current)
+        AND EXISTS (SELECT 1 FROM main.configuration own
+                    JOIN main.configuration rival USING (variant, dataset, model, sampler)
+                    JOIN main.cell t ON t.configuration = rival.id
+                    WHERE own.id = c.new AND t.current AND t.data_digest = o.data_digest)
+      THEN 'kept out, since the target''s file gives these labels other settings'
     END AS objection
   FROM other.cell o JOIN new_configuration c ON c.old = o.configuration JOIN new_run r ON r.old = o.run
   WHERE NOT EXISTS (SELECT 1 FROM main.cell t WHERE (t.configuration, t.repeat, t.fold, t.seed, t.run)

@@ -1,6 +1,8 @@
 #include "host/store/record_cells.hpp"
 
 #include <algorithm>
+#include <array>
+#include <set>
 #include "host/experiment/overrides.hpp"
 #include "host/store/statement.hpp"
 #include "host/system/digest.hpp"
@@ -55,6 +57,7 @@ class Linker {
     recorded.variant = record_variant(database, list);
     position_ = recorded.variant.number * positions_of_variant;
     add_data_and_inputs();
+    find_unplanned();
     for_each_row(
         database, R"(
         UPDATE cell SET current = 0
@@ -75,6 +78,7 @@ class Linker {
       const StoredInputs& inputs = inputs_[cell.inputs];
       const int64_t run =
           integer_from(add_run_, cell.identity, list_.data[cell.data].digest, inputs.binaries);
+      if (!earlier_.contains(place)) follow_renaming(cell, place.first);
       const auto earlier = earlier_.extract(place);
       link(place, run, seeds_are_set_ && (earlier.empty() || earlier.mapped().added), cell);
       recorded.cells.push_back({place.first, place.second, run});
@@ -84,15 +88,19 @@ class Linker {
   }
 
   void keep_other_seeds(const AdoptedRuns& adopted) {
+    std::set<int64_t> shown;
+    for (const CellKey& cell : recorded.cells) shown.insert(cell.run);
     for (const auto& [place, earlier] : earlier_) {
       const auto planned = planned_.find(place.first);
       const ListedCell* cell = planned == planned_.end() ? nullptr : planned->second;
       const bool holds =
           cell != nullptr && earlier.data_digest == cell->data_digest &&
           (earlier.code_digest == cell->code_digest || is_adopted(earlier, *cell, adopted));
+      // A model that does not train runs once, whatever the seeds.
+      if (holds && cell->epochs == 0) continue;
       if (holds && (seeds_are_set_ || earlier.added)) {
         link(place, earlier.run, earlier.added, *cell);
-      } else if (earlier.done) {
+      } else if (earlier.done && !shown.contains(earlier.run)) {
         ++recorded.hidden;
       }
     }
@@ -105,6 +113,36 @@ class Linker {
     std::string key;
     std::string binaries;
   };
+
+  // A plugin's new parameter gives the same runs other `params`. Their other seeds follow them.
+  void follow_renaming(const ListedCell& cell, int64_t configuration) {
+    const auto found = unplanned_.find({cell.dataset, cell.model, cell.sampler, cell.identity});
+    if (found == unplanned_.end()) return;
+    for (auto next = earlier_.lower_bound({found->second, {}});
+         next != earlier_.end() && next->first.first == found->second;) {
+      auto moved = earlier_.extract(next++);
+      moved.key().first = configuration;
+      earlier_.insert(std::move(moved));
+    }
+  }
+
+  void find_unplanned() {
+    std::set<std::array<std::string_view, 4>> planned;
+    for (const ListedCell& cell : list_.cells)
+      planned.insert({cell.dataset, cell.model, cell.sampler, cell.params});
+    for_each_row(
+        database_, R"(
+        SELECT dataset, model, sampler, params, identity, c.id
+        FROM configuration c JOIN cell l ON l.configuration = c.id JOIN run r ON r.id = l.run
+        WHERE variant = ? AND current)",
+        [&](SQLite::Statement& row) {
+          std::array key{text_at(row, 0), text_at(row, 1), text_at(row, 2), text_at(row, 3)};
+          if (planned.contains({key[0], key[1], key[2], key[3]})) return;
+          key[3] = text_at(row, 4);
+          unplanned_[key] = integer_at(row, 5);
+        },
+        recorded.variant.id);
+  }
 
   bool is_adopted(const Link& earlier, const ListedCell& cell, const AdoptedRuns& adopted) const {
     const auto found = adopted.find(earlier.identity);
@@ -149,6 +187,8 @@ class Linker {
   bool seeds_are_set_;
   std::vector<StoredInputs> inputs_;
   std::map<CellPlace, Link> earlier_;
+  // The configurations that the list no longer has, by their labels and each run's identity.
+  std::map<std::array<std::string, 4>, int64_t> unplanned_;
   std::map<int64_t, const ListedCell*> planned_;  // by configuration
   int64_t position_ = 0;
 

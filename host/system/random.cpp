@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <string_view>
 
@@ -21,7 +22,8 @@ uint64_t stream_key(uint64_t seed, const char* purpose, StreamOwner asker) {
   if (name == "positives" || name == "diagnostics" || name.starts_with("split."))
     owner = StreamOwner::host;
   const uint64_t key = stream_key(seed, purpose);
-  return asker == owner ? key : stream_key(key, asker == StreamOwner::model ? "model" : "sampler");
+  constexpr std::array askers{"host", "model", "sampler", "loss"};
+  return asker == owner ? key : stream_key(key, askers.at(static_cast<size_t>(asker)));
 }
 
 void random_words(uint64_t key, uint64_t position, uint64_t first, uint64_t blocks,

@@ -10,8 +10,8 @@ namespace antipode::host {
 uint64_t stream_key(uint64_t seed, const char* purpose);
 
 // The same for a plugin. Whoever does not own a purpose gets another stream for it than its owner,
-// so that a model, a sampler and the host share no numbers.
-enum class StreamOwner { host, model, sampler };
+// so that a model, its loss, a sampler and the host share no numbers.
+enum class StreamOwner { host, model, sampler, loss };
 uint64_t stream_key(uint64_t seed, const char* purpose, StreamOwner asker);
 
 void random_words(uint64_t key, uint64_t position, uint64_t first, uint64_t blocks,

@@ -24,7 +24,7 @@ CheckedSampler::CheckedSampler(const Configured& sampler, const Dataset& dataset
       model_(model),
       instance_(sampler, runtime, context_for(*sampler.plugin, dataset, seed)),
       table_(*instance_.table<antipode_draw>(ANTIPODE_DRAW)),
-      needs_(instance_.plugin().needs()) {}
+      needs_(sampler.needs()) {}
 
 InstanceContext CheckedSampler::context_for(const Plugin& plugin, const Dataset& dataset,
                                             uint64_t seed) {
@@ -56,7 +56,17 @@ const antipode_proposal* CheckedSampler::start_proposal(const std::string& param
       [](void* context, const antipode_batch* batch, uint32_t* items) {
         return guarded(
             [&] { static_cast<CheckedSampler*>(context)->propose(Batch::from(*batch), items); });
-      }};
+      },
+      nullptr};
+  if (proposal.plugin->can(ANTIPODE_PROBABILITIES)) {
+    started.as_proposal_.log_probabilities = [](void* context, const User* users, uint64_t count,
+                                                const Item* items, uint32_t width, float* logs) {
+      return guarded([&] {
+        static_cast<CheckedSampler*>(context)->log_probabilities({users, count},
+                                                                 {items, count * width}, logs);
+      });
+    };
+  }
   return &started.as_proposal_;
 }
 
@@ -68,6 +78,20 @@ void CheckedSampler::propose(const Batch& batch, Item* items) {
   }
   draw(batch);
   std::ranges::copy(items_, items);
+}
+
+void CheckedSampler::log_probabilities(std::span<const User> users, std::span<const Item> items,
+                                       float* logs) const {
+  if (items.empty()) return;
+  if (std::ranges::max(users) >= graph_.users() || std::ranges::max(items) >= graph_.items())
+    throw Error("it asked its proposal about a user or an item that is out of range");
+  instance_.check(instance_.table<antipode_probabilities>(ANTIPODE_PROBABILITIES)
+                      ->log_probabilities(instance_.handle(), users.data(), users.size(),
+                                          items.data(), items.size() / users.size(), logs));
+}
+
+bool CheckedSampler::needs(const char* ability) const {
+  return std::ranges::count(needs_, ability) > 0;
 }
 
 Layout CheckedSampler::checked_layout(const Batch& batch) const {
@@ -82,8 +106,7 @@ Layout CheckedSampler::checked_layout(const Batch& batch) const {
   constexpr std::array abilities{"", ANTIPODE_WEIGHTED_NEGATIVES, ANTIPODE_SHARED_NEGATIVES,
                                  ANTIPODE_VECTOR_NEGATIVES};
   if (layout.form >= abilities.size()) instance_.fail("its layout has an unknown form");
-  if (layout.form != ANTIPODE_FORM_ITEMS &&
-      std::ranges::count(needs_, abilities[layout.form]) == 0) {
+  if (layout.form != ANTIPODE_FORM_ITEMS && !needs(abilities[layout.form])) {
     instance_.fail(fmt::format("its negatives need '{}' in `needs`", abilities[layout.form]));
   }
   if (layout.form == ANTIPODE_FORM_VECTORS && table_.backward == nullptr) {
@@ -100,7 +123,8 @@ Layout CheckedSampler::checked_layout(const Batch& batch) const {
 const Negatives& CheckedSampler::draw(const Batch& batch) {
   const Layout layout = checked_layout(batch);
   const size_t count = count_negatives(batch, layout);
-  negatives_ = {sizeof(Negatives), layout, nullptr, nullptr, nullptr, nullptr};
+  negatives_ = item_negatives(nullptr, 0);
+  negatives_.layout = layout;
   if (layout.form == ANTIPODE_FORM_VECTORS) {
     const size_t dim = view_of(*model_).shape().dim;
     floats_.assign(2 * count * dim, 0);
@@ -114,11 +138,42 @@ const Negatives& CheckedSampler::draw(const Batch& batch) {
     floats_.assign(count, 0);
     negatives_.weights = floats_.data();
   }
+  lend_adjustments(batch);
   const antipode_batch examples = batch.abi();
   instance_.check(table_.draw(instance_.handle(), &examples, &negatives_));
   if (negatives_.items != nullptr) check_items(batch);
   if (negatives_.weights != nullptr) check_weights(batch);
+  check_adjustments();
   return negatives_;
+}
+
+void CheckedSampler::lend_adjustments(const Batch& batch) {
+  if (needs(ANTIPODE_OFFSETS)) {
+    offsets_.assign(count_negatives(batch, negatives_.layout), 0);
+    negatives_.offsets = offsets_.data();
+    example_offsets_.assign(negatives_.layout.form == ANTIPODE_FORM_SHARED ? batch.size() : 0, {});
+    negatives_.example_offsets = example_offsets_.empty() ? nullptr : example_offsets_.data();
+  }
+  if (needs(ANTIPODE_EXAMPLE_WEIGHTS)) {
+    example_weights_.assign(batch.size(), 1);
+    negatives_.example_weights = example_weights_.data();
+  }
+}
+
+void CheckedSampler::check_adjustments() const {
+  const auto check_offsets = [&](const float* offsets, size_t count) {
+    if (!(Eigen::ArrayXf::Map(offsets, count) <= ANTIPODE_GREATEST_OFFSET).all())
+      instance_.fail(fmt::format("an offset is above {}, or no number", ANTIPODE_GREATEST_OFFSET));
+  };
+  check_offsets(offsets_.data(), offsets_.size());
+  for (const antipode_item_offsets& own : example_offsets_) {
+    check_offsets(own.offsets, own.count);
+    if (own.count > 0 && std::ranges::max(std::span(own.items, own.count)) >= graph_.items())
+      instance_.fail("it has an offset for an item that is out of range");
+  }
+  if (!std::ranges::all_of(example_weights_,
+                           [](float weight) { return weight >= 0 && std::isfinite(weight); }))
+    instance_.fail("an example's weight is negative, or no finite number");
 }
 
 void CheckedSampler::check_items(const Batch& batch) const {
@@ -154,10 +209,18 @@ void CheckedSampler::check_weights(const Batch& batch) const {
   }
 }
 
-void CheckedSampler::backward(const Batch& batch) {
-  if (negatives_.layout.form != ANTIPODE_FORM_VECTORS) return;
+bool CheckedSampler::has_gradient() const {
+  return negatives_.layout.form == ANTIPODE_FORM_VECTORS || table_.own_loss != nullptr;
+}
+
+double CheckedSampler::backward(const Batch& batch) {
   const antipode_batch examples = batch.abi();
-  instance_.check(table_.backward(instance_.handle(), &examples, &negatives_));
+  if (negatives_.layout.form == ANTIPODE_FORM_VECTORS)
+    instance_.check(table_.backward(instance_.handle(), &examples, &negatives_));
+  double loss = 0;
+  if (table_.own_loss != nullptr)
+    instance_.check(table_.own_loss(instance_.handle(), &examples, &loss));
+  return loss;
 }
 
 void CheckedSampler::save(std::string& append_to) const {

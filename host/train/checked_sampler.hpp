@@ -21,8 +21,13 @@ class CheckedSampler {
 
   // The buffers are good until the next draw.
   const Negatives& draw(const Batch& batch);
-  // After the model's loss on the last draw.
-  void backward(const Batch& batch);
+  // After the model's loss on the last draw, if it has a gradient. Returns the sampler's own loss.
+  bool has_gradient() const;
+  double backward(const Batch& batch);
+
+  // For a static sampler that has ANTIPODE_PROBABILITIES.
+  void log_probabilities(std::span<const User> users, std::span<const Item> items,
+                         float* logs) const;
 
   // With the proposals' states.
   void save(std::string& append_to) const;
@@ -36,6 +41,9 @@ class CheckedSampler {
   Layout checked_layout(const Batch& batch) const;
   void check_items(const Batch& batch) const;
   void check_weights(const Batch& batch) const;
+  void lend_adjustments(const Batch& batch);
+  void check_adjustments() const;
+  bool needs(const char* ability) const;
 
   Graph graph_;
   PairFilter pairs_;
@@ -44,10 +52,13 @@ class CheckedSampler {
   std::vector<std::unique_ptr<CheckedSampler>> proposals_;
   antipode_proposal as_proposal_{};
   Instance instance_;
-  const antipode_draw& table_;
+  antipode_draw table_;
   std::vector<std::string> needs_;
   std::vector<Item> items_;
   std::vector<float> floats_;
+  std::vector<float> offsets_;
+  std::vector<antipode_item_offsets> example_offsets_;
+  std::vector<float> example_weights_;
   Negatives negatives_{};
 };
 

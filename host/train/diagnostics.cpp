@@ -10,8 +10,10 @@ namespace antipode::host {
 Diagnostics::Diagnostics(const Dataset& dataset, ModelView model, uint64_t seed)
     : dataset_(dataset), model_(model), stream_(random_stream(seed, "diagnostics")) {}
 
-// One of the example's negatives, as likely as its weight in the loss; or none.
+// One of the example's negatives, as likely as its weight before any offset; or none.
 Item Diagnostics::pick_item(const Batch& batch, const Negatives& negatives, size_t example) const {
+  if (negatives.example_weights != nullptr && negatives.example_weights[example] == 0)
+    return ANTIPODE_NO_ITEM;
   Random random = stream_.at(batch.position + example);
   const uint32_t width = negatives.layout.width;
   if (negatives.layout.form == ANTIPODE_FORM_SHARED) {
@@ -58,7 +60,8 @@ void Diagnostics::observe_vectors(const Batch& batch, const Negatives& negatives
   for (size_t n = first; n < batch.size(); ++n) {
     const auto user = rows.row(2 * (n - first));
     const size_t picked = n * width + stream_.at(batch.position + n).below(width);
-    add_hardness(user.dot(rows.row(2 * (n - first) + 1)), user.dot(vectors.row(picked)));
+    const float length = model_.normalises() ? std::max(vectors.row(picked).norm(), 1e-12F) : 1;
+    add_hardness(user.dot(rows.row(2 * (n - first) + 1)), user.dot(vectors.row(picked)) / length);
   }
 }
 

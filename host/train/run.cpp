@@ -36,7 +36,7 @@ class Run::Loop {
         training_(model_.table<antipode_train>(ANTIPODE_TRAIN)),
         diagnostics_(dataset, view_of(model_), spec.seed),
         epoch_size_(examples_in_epoch(graph_, spec.train)) {
-    if (training_ != nullptr) {
+    if (training_) {
       if (spec.eval.select != Select::last &&
           !evaluator_.can_score(spec.eval.select == Select::test ? dataset.test
                                                                  : dataset.validation)) {
@@ -45,7 +45,7 @@ class Run::Loop {
                         "split.{0}, or set eval.select = \"last\"",
                         choosing_split()));
       }
-      sampler_.emplace(spec.sampler.value(), dataset, spec.seed, runtime, &model_);
+      if (spec.sampler) sampler_.emplace(*spec.sampler, dataset, spec.seed, runtime, &model_);
     }
     clock_.charge(&PhaseSeconds::prepare, outcome);
     charge_cache();
@@ -53,7 +53,7 @@ class Run::Loop {
 
   void advance() {
     clock_.restart();
-    if (training_ == nullptr) return evaluate();
+    if (!training_) return evaluate();
     step();
     if (place.example < epoch_size_) return;
     const bool due = evaluation_due();
@@ -145,27 +145,35 @@ class Run::Loop {
     return {users_, positives_, spec_.train.negatives, outcome.epochs, place.position};
   }
 
-  void step() {
-    const Batch batch = next_batch();
-    if (batch.size() == 0) return;
+  const Negatives& draw(const Batch& batch) {
     const Negatives& negatives = sampler_->draw(batch);
     clock_.charge(&PhaseSeconds::sample, outcome);
-
     const size_t examples_left = epoch_size_ - place.example;
     if (evaluation_due() && examples_left < Diagnostics::sample_size) {
       diagnostics_.observe(batch, negatives, Diagnostics::sample_size - examples_left);
       clock_.charge(&PhaseSeconds::eval, outcome);
     }
+    return negatives;
+  }
 
+  void step() {
+    const Batch batch = next_batch();
+    if (batch.size() == 0) return;
     const antipode_batch examples = batch.abi();
+    if (training_->begin_step != nullptr) {
+      model_.check(training_->begin_step(model_.handle(), &examples));
+      clock_.charge(&PhaseSeconds::train, outcome);
+    }
+    const Negatives negatives = sampler_ ? draw(batch) : item_negatives(nullptr, 0);
+
     double loss = 0;
     model_.check(training_->loss(model_.handle(), &examples, &negatives, &loss));
-    if (!std::isfinite(loss)) throw Diverged(fmt::format("the loss at step {}", outcome.steps + 1));
-    if (negatives.layout.form == ANTIPODE_FORM_VECTORS) {
+    if (std::isfinite(loss) && sampler_ && sampler_->has_gradient()) {
       clock_.charge(&PhaseSeconds::train, outcome);
-      sampler_->backward(batch);
+      loss += sampler_->backward(batch);
       clock_.charge(&PhaseSeconds::sample, outcome);
     }
+    if (!std::isfinite(loss)) throw Diverged(fmt::format("the loss at step {}", outcome.steps + 1));
     model_.check(training_->update(model_.handle()));
     clock_.charge(&PhaseSeconds::train, outcome);
 
@@ -187,8 +195,8 @@ class Run::Loop {
     diagnostics_.report(point.scores);
     outcome.curve.push_back(std::move(point));
 
-    const bool last = training_ == nullptr || outcome.epochs == spec_.train.epochs;
-    const bool choosing = training_ != nullptr && spec_.eval.select != Select::last;
+    const bool last = !training_ || outcome.epochs == spec_.train.epochs;
+    const bool choosing = training_ && spec_.eval.select != Select::last;
     if (choosing ? improves(found.scores) : last) {
       outcome.best_epoch = outcome.epochs;
       outcome.results = std::move(found.scores);
@@ -217,7 +225,7 @@ class Run::Loop {
   Graph graph_;
   Evaluator evaluator_;
   Instance model_;
-  const antipode_train* training_;
+  std::optional<antipode_train> training_;
   std::optional<CheckedSampler> sampler_;
   Diagnostics diagnostics_;
   size_t epoch_size_;

@@ -38,10 +38,12 @@ struct EvalSpec {
 
 struct RunSpec {
   Configured model;
-  std::optional<Configured> sampler;  // none for a model without ANTIPODE_TRAIN
+  std::optional<Configured> sampler;  // none unless it trains with a loss over scores
   TrainSpec train;
   EvalSpec eval;
   uint64_t seed = 1;
+
+  bool trains() const { return model.plugin->can(ANTIPODE_TRAIN); }
 
   // Whether the sampler or one of its proposals lists the ability.
   bool sampler_can(std::string_view ability) const {

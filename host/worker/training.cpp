@@ -157,7 +157,7 @@ class Trainer {
       ++steps_;
       run_->advance();
     }
-    if (spec_.sampler && clock_.seconds() > seconds_worth_saving) save_checkpoint();
+    if (spec_.trains() && clock_.seconds() > seconds_worth_saving) save_checkpoint();
     weights_.remove(request_.identity);  // those of an earlier training
     if (request_.options.keep_weights)
       save_if_room(weights_, run_->chosen_weights(), "its weights");
@@ -222,8 +222,9 @@ std::string serve_training(std::string_view request) {
   read_binary(stream, dataset);
   stream.close();
   Specification specification = Json::parse(training.specification);
-  const Registry registry = load_planned_inputs(
-      specification.inputs, InputCopies(training.options.database), {Kind::model, Kind::sampler});
+  const Registry registry =
+      load_planned_inputs(specification.inputs, InputCopies(training.options.database),
+                          {Kind::model, Kind::loss, Kind::sampler});
   const RunSpec spec = run_of(specification, registry);
   return to_binary(Trainer(training, spec, dataset, *progress).work());
 }

@@ -1,5 +1,5 @@
 # find_package(Antipode) gives antipode_add_plugin, Antipode::sdk and, where Highway is installed,
-# Antipode::kernels.
+# Antipode::kernels and Antipode::encoder.
 include(CMakeFindDependencyMacro)
 find_dependency(Eigen3 3.4 NO_MODULE)
 include("${CMAKE_CURRENT_LIST_DIR}/AntipodeSdk.cmake")

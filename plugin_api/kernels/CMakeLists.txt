@@ -9,4 +9,4 @@ target_include_directories(antipode_kernels PRIVATE ..)
 # The kernels keep arrays of vectors, which targets with a run-time vector length cannot.
 target_compile_definitions(antipode_kernels PUBLIC
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-antipode_simd_sources(simd.cpp)
+antipode_simd_sources(simd.cpp loss_terms.cpp)

@@ -17,7 +17,7 @@ TEST(NewPlugin, EachKindBuildsPassesAndRunsAgainstAMovedInstallation) {
   std::filesystem::rename(sandbox.path("first"), sandbox.path("moved here"));
   EXPECT_EQ(sandbox.execute({"grep", "-rIl", source_path(""), "moved here"}).out, "");
   sandbox.environment["PATH"] = sandbox.path("moved here/bin").string() + ":" + std::getenv("PATH");
-  for (const std::string kind : {"sampler", "model", "dataset"}) {
+  for (const std::string kind : {"sampler", "loss", "model", "dataset"}) {
     const Finished created = sandbox.execute({"antipode", "new-plugin", kind, "my_" + kind});
     ASSERT_EQ(created.status, 0) << created.err;
     // What it prints is the script to follow.
@@ -31,7 +31,7 @@ TEST(NewPlugin, RefusesWhatWouldNotBuildOrWouldOverwrite) {
   const Sandbox sandbox;
   sandbox.write("mine/plugin.cpp", "work");
   for (const auto& [kind, name] : {std::pair{"sampler", "mine"},
-                                   {"loss", "fine"},
+                                   {"metric", "fine"},
                                    {"model", "uniform"},
                                    {"model", "../up"},
                                    {"model", "a\"b"},

@@ -33,10 +33,9 @@ constexpr double temperature = 0.4;
 host::Configured configure(const Case& chosen) {
   return configured(chosen.model, {{"dim", integer(chosen.dim)},
                                    {"layers", integer(chosen.layers)},
-                                   {"loss", text(chosen.loss)},
+                                   {"loss", loss(chosen.loss, {{"temperature", {temperature}}})},
                                    {"precision", text(chosen.precision)},
                                    {"l2", {l2}},
-                                   {"temperature", {temperature}},
                                    {"init_std", {0.7}}});
 }
 

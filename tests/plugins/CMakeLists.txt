@@ -1,5 +1,5 @@
 antipode_add_tests()
-foreach(fault sound no_entry other_abi missing_symbol bad_default no_draw crash)
+foreach(fault sound no_entry other_abi missing_symbol bad_default no_draw crash first_release bad_range)
   antipode_add_test_plugin(odd odd_${fault} libraries/odd.c)
   string(TOUPPER ${fault} macro)
   target_compile_definitions(odd_${fault} PRIVATE ${macro})

@@ -20,9 +20,16 @@ TEST(Loading, ALibraryThatIsNoPluginIsNamedAndSkipped) {
        {"odd_no_entry.so is no Antipode plugin", "odd_other_abi.so is built for ABI version 77",
         "odd_missing_symbol.so cannot be loaded [^\n]*undefined symbol: defined_nowhere\\)\n",
         "odd_bad_default.so [^\n]*'count' has a default", "odd_no_draw.so [^\n]*antipode.draw",
-        "text.so cannot be loaded", "odd_crash.so cannot be loaded [^\n]*SIGABRT"}) {
+        "odd_bad_range.so [^\n]*usual range", "text.so cannot be loaded",
+        "odd_crash.so cannot be loaded [^\n]*SIGABRT"}) {
     EXPECT_THAT(listed.err, ContainsRegex(reason));
   }
+}
+
+TEST(Loading, FieldsPastAStructsSizeAreZero) {
+  const Finished shown =
+      Sandbox().antipode({"plugins", "old", "--plugins", test_plugin_folder("odd")});
+  EXPECT_THAT(shown.out, HasSubstr("Takes a whole number from 0 to 9\n\nAbilities")) << shown.err;
 }
 
 TEST(Loading, TheEnvironmentListsFolders) {

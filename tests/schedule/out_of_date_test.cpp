@@ -60,6 +60,29 @@ TEST(OutOfDate, FilesAndDataCountByTheirContent) {
             "e: 2 done, 0 running, 0 failed, 0 missing\n  e.toml has been edited since\n");
 }
 
+TEST(OutOfDate, FollowsAProjectThatHasMovedAndAVariableThatHasChanged) {
+  Lab first;
+  first.write("list.txt", "3");
+  first.experiment("", listed_model);
+  first.run();
+  const std::string expected = recommended(first, "lightgcn");
+  Lab copy;
+  std::filesystem::copy(
+      first.path(), copy.path(),
+      std::filesystem::copy_options::recursive | std::filesystem::copy_options::overwrite_existing);
+  copy.write("list.txt", "4");
+  EXPECT_THAT(copy.antipode({"status"}).out, HasSubstr("list.txt changed"));
+  remove(first.path("train.csv"));
+  EXPECT_EQ(recommended(copy, "lightgcn"), expected);
+
+  copy.write("a/train.csv", copy.read("train.csv"));
+  copy.write("b/train.csv", copy.read("train.csv") + "u0,i40\n");
+  copy.environment["PART"] = "a";
+  copy.run({"--db", "by_variable.db", "--set", "dataset.train=$PART/train.csv"});
+  copy.environment["PART"] = "b";
+  EXPECT_THAT(copy.antipode({"status", "--db", "by_variable.db"}).out, HasSubstr("2 out of date"));
+}
+
 TEST(Numerics, StandForTheBinaryUnlessItsSourceHadUncommittedChanges) {
   Lab lab;
   lab.own_plugins(test_plugin_folder("promising"));

@@ -108,6 +108,26 @@ TEST(Merge, MixesNoVersionsOfAnInputAndKeepsVariantsApart) {
             "0|\n1|train.epochs=2\n2|train.epochs=1");
 }
 
+TEST(Merge, LetsNoTrialOfAnEditedFileCompeteWithTheTargetsSettings) {
+  const Lab lab;
+  lab.experiment("", "[[sampler]]\nplugin = 'popularity'\nexponent = 0.5\n");
+  lab.run();
+  lab.experiment("seeds = [1, 2]", "[[sampler]]\nplugin = 'popularity'\nexponent = 1\n" + uniform);
+  lab.run({"--db", "other.db"});
+  EXPECT_THAT(lab.antipode({"merge", "other.db"}).out,
+              HasSubstr("gives these labels other settings"));
+  EXPECT_EQ(lab.rows("SELECT sampler, count(*) FROM runs GROUP BY 1"), "popularity|1\nuniform|2");
+  EXPECT_EQ(lab.rows("SELECT count(*) FROM history"), "5");
+}
+
+TEST(Variants, AddedSeedsDoNotCountAControlTwice) {
+  const Lab lab;
+  lab.experiment("", uniform + "[[model]]\nplugin = 'most_popular'\n");
+  lab.run();
+  lab.run({"--set", "seeds=[5]"});
+  EXPECT_EQ(lab.rows("SELECT model, count(*) FROM runs GROUP BY 1"), "lightgcn|2\nmost_popular|1");
+}
+
 TEST(Merge, LeavesTheQueriesNoChoiceAcrossData) {
   const Lab lab;
   lab.experiment("", "[[sampler]]\nplugin = 'popularity'\nexponent = 0.5\n");

@@ -21,9 +21,16 @@ const host::Registry& shipped_plugins() {
   return registry;
 }
 
+host::Value loss(const std::string& name, std::map<std::string, host::Value> settings) {
+  return {std::make_shared<const host::Configured>(
+      host::Configured{shipped_plugins().find("loss/" + name), std::move(settings)})};
+}
+
 host::Configured configured(const std::string& name, std::map<std::string, host::Value> settings) {
   for (const host::Plugin& plugin : shipped_plugins().plugins()) {
-    if (plugin.name() == name) return {&plugin, std::move(settings)};
+    if (plugin.name() != name || plugin.kind() == host::Kind::loss) continue;
+    if (plugin.takes_loss() && !settings.contains("loss")) settings["loss"] = loss("bpr");
+    return {&plugin, std::move(settings)};
   }
   throw std::invalid_argument("no shipped plugin is called " + name);
 }

@@ -14,6 +14,8 @@ std::filesystem::path test_plugin_folder(const std::string& name);
 std::filesystem::path shipped_plugin_folder();
 const host::Registry& shipped_plugins();
 
+// The value of a model's `loss`.
+host::Value loss(const std::string& name, std::map<std::string, host::Value> settings = {});
 // A shipped plugin, with defaults for the settings not given.
 host::Configured configured(const std::string& name,
                             std::map<std::string, host::Value> settings = {});

@@ -20,7 +20,7 @@ std::vector<Words> csv_rows(const std::string& text) {
   return rows;
 }
 
-enum Column { plugin, numerics, results_version, model, sampler, ndcg, loss };
+enum Column { plugin, numerics, results_version, model, sampler, ndcg, mean_loss };
 
 const std::vector<Words>& pins() {
   static const std::vector<Words> rows =
@@ -52,7 +52,7 @@ TEST(Pinned, ThoseNumericsGiveThePinnedResults) {
   ASSERT_EQ(lab.antipode({"run", source_path("tests/upgrade/pinned.toml")}).status, 0);
   ASSERT_EQ(lab.rows("SELECT count(*) FROM runs"), std::to_string(pins().size()));
   for (const Words& pin : pins()) {
-    for (const auto& [column, metric] : {std::pair{ndcg, "ndcg@20"}, {loss, "loss"}}) {
+    for (const auto& [column, metric] : {std::pair{ndcg, "ndcg@20"}, {mean_loss, "loss"}}) {
       if (pin[column].empty()) continue;
       const std::string now = lab.rows(
           "SELECT value FROM curves WHERE split != 'validation' AND (model, sampler, metric) = ('" +

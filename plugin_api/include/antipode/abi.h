@@ -4,7 +4,7 @@
  *
  * Rules that hold unless a declaration says otherwise:
  *  - Growth. A struct that starts with `size` grows by appending; its writer sets `size` to
- *    sizeof, and its reader touches no field past it. The other structs never change.
+ *    sizeof, and its reader takes each field past it as zero. The other structs never change.
  *  - Lifetime. The caller owns each pointer that it passes, for the length of the call. All that
  *    `antipode_setup` reaches lives until `destroy`, and all that `antipode_plugin` reaches lives
  *    as long as the process.
@@ -50,7 +50,7 @@ typedef struct antipode_host {
   /* Runs `task` for each index below `count`, in any order, and returns when all have ended. After
    * a task's error, which it returns, others may be left out. Calls may nest. */
   antipode_error (*parallel_for)(void* context, uint64_t count, antipode_task task, void* closure);
-  /* Names a random stream. A run's model, its sampler and the host never get the same one. */
+  /* Names a random stream. A run's model, loss, sampler and host never get the same one. */
   uint64_t (*stream_key)(uint64_t seed, const char* purpose);
   /* Writes 4 * `blocks` words, from block `first` on, of the endless sequence that the stream has
    * at `position`. A pure function of its arguments. */
@@ -101,6 +101,10 @@ typedef struct antipode_proposal {
   /* Fills items[batch->count][batch->negatives]. A second call with the same batch may give the
    * same items, so ask for all that you need in one. */
   antipode_error (*draw)(void* context, const antipode_batch* batch, uint32_t* items);
+
+  /* Absent in release 0.1.0. As in ANTIPODE_PROBABILITIES, or NULL if the sampler lacks that. */
+  antipode_error (*log_probabilities)(void* context, const uint32_t* users, uint64_t count,
+                                      const uint32_t* items, uint32_t width, float* logs);
 } antipode_proposal;
 
 typedef struct antipode_writer {
@@ -121,14 +125,19 @@ enum {
   ANTIPODE_INTEGER = 2,
   ANTIPODE_REAL = 3,
   ANTIPODE_TEXT = 4,
-  ANTIPODE_FILE = 5,   /* in `text`, a copy's absolute path; its content joins the run's identity */
-  ANTIPODE_SAMPLER = 6 /* in `proposal`; a default names its plugin in `text` */
+  ANTIPODE_FILE = 5, /* in `text`, a copy's absolute path; its content joins the run's identity */
+  ANTIPODE_SAMPLER = 6, /* in `proposal`; a default names its plugin in `text` */
+  ANTIPODE_LOSS = 7 /* a plugin's name in `text`; a model may have one, and gets it in its setup */
 };
 
 enum {
-  ANTIPODE_REQUIRED = 1,     /* there is no default */
-  ANTIPODE_LIST = 2,         /* of any type but SAMPLER, in `elements`; never an axis */
-  ANTIPODE_ABOVE_MINIMUM = 4 /* the minimum itself is refused */
+  ANTIPODE_REQUIRED = 1,      /* there is no default */
+  ANTIPODE_LIST = 2,          /* of any type but SAMPLER and LOSS, in `elements`; never an axis */
+  ANTIPODE_ABOVE_MINIMUM = 4, /* the minimum itself is refused */
+  ANTIPODE_LOGARITHMIC = 8,   /* its usual range is searched on a logarithmic scale */
+  /* It came after the plugin's `numerics`, and its default computes what they promised. With that
+   * value it stays out of a run's identity, so earlier runs still count. */
+  ANTIPODE_ADDED = 16
 };
 
 typedef struct antipode_value {
@@ -150,6 +159,13 @@ typedef struct antipode_parameter {
   double minimum; /* of a number; may be infinite */
   double maximum;
   const char* const* choices; /* of a text, ending in NULL; or NULL for any text */
+
+  /* Absent in release 0.1.0. Of a number that is worth tuning; otherwise both are 0. */
+  double usual_minimum;
+  double usual_maximum;
+  /* Of a sampler's number or boolean: NULL, or one more of its `needs` unless the value is zero.
+   * It may also be ANTIPODE_PROBABILITIES, which is then needed of its proposals. */
+  const char* need;
 } antipode_parameter;
 
 /* ---- Abilities: optional tables of functions, found by name -------------------------------- */
@@ -176,6 +192,9 @@ typedef struct antipode_setup {
   const uint64_t* dislike_offsets; /* [users + 1], into dislike_items */
   const uint32_t* dislike_items;   /* each user's ascend, and none is a training pair */
   const double* times;             /* one for each of the graph's user_items */
+  /* For a model with a LOSS parameter. Otherwise NULL. */
+  void* loss;
+  const antipode_ability* loss_abilities; /* ends with a NULL name */
 } antipode_setup;
 
 /* A sampler asks for them by listing these among its abilities. They have no table. A dislike is a
@@ -272,6 +291,15 @@ typedef struct antipode_layout {
   uint32_t width; /* negatives that each example meets */
 } antipode_layout;
 
+/* Some items, each once and in any order, and an offset for each. */
+typedef struct antipode_item_offsets {
+  const uint32_t* items;
+  const float* offsets;
+  uint64_t count;
+} antipode_item_offsets;
+
+#define ANTIPODE_GREATEST_OFFSET 30
+
 /* The host's buffers. Those that the form does not use are NULL. */
 typedef struct antipode_negatives {
   uint32_t size;
@@ -282,6 +310,16 @@ typedef struct antipode_negatives {
   float* weights;      /* WEIGHTED: [count][width], not negative; each row sums to 1 */
   float* vectors;      /* VECTORS: [count][width][dim], scored like final embeddings */
   float* base_vectors; /* VECTORS: the same shape, penalised like layer 0 */
+
+  /* Absent in release 0.1.0, and NULL unless the sampler needs OFFSETS. An offset o multiplies a
+   * negative's weight by exp(o), which under a softmax adds o to its logit. Both start as zeros. */
+  float* offsets; /* SHARED: [width]; otherwise [count][width] */
+  /* SHARED: [count], for one example each, on top of `offsets`. The sampler points them at memory
+   * of its own, which lasts until its next `draw`. Items that are not in `items` have no effect. */
+  antipode_item_offsets* example_offsets;
+  /* NULL unless it needs EXAMPLE_WEIGHTS. [count], not negative, and 1 at first. Each multiplies an
+   * example's loss over scores, and 0 also skips its penalty. */
+  float* example_weights;
 } antipode_negatives;
 
 /* Every sampler. One with no `needs` is static: it can serve as a proposal. */
@@ -296,23 +334,82 @@ typedef struct antipode_draw {
    * wrote. The sampler passes it on to its inputs with the model's `add_gradient`. */
   antipode_error (*backward)(void* instance, const antipode_batch* batch,
                              const antipode_negatives* gradient);
+
+  /* Absent in release 0.1.0. NULL, or a term that joins the step's loss. The sampler passes its
+   * gradient on with the model's `add_gradient`, and may then train weights of its own. */
+  antipode_error (*own_loss)(void* instance, const antipode_batch* batch, double* loss);
 } antipode_draw;
+
+/* A static sampler that knows its own distribution. */
+#define ANTIPODE_PROBABILITIES "antipode.probabilities"
+typedef struct antipode_probabilities {
+  uint32_t size;
+  /* For users[count] and items[count][width], each a candidate of its user, fills
+   * logs[count][width] with the natural logarithm of the chance that one draw gives the item. */
+  antipode_error (*log_probabilities)(void* instance, const uint32_t* users, uint64_t count,
+                                      const uint32_t* items, uint32_t width, float* logs);
+} antipode_probabilities;
+
+/* ---- Losses -------------------------------------------------------------------------------- */
+/* A loss has a term over scores, one over embeddings, or both, and keeps no state. Without the
+ * first, its run takes no sampler. */
+
+/* No table. The loss gets cosines for scores, and vectors of length 1. */
+#define ANTIPODE_COSINES "antipode.cosines"
+
+/* Some of a batch's examples. */
+typedef struct antipode_scores {
+  uint32_t size;
+  uint32_t count;
+  uint32_t width;
+  float share;      /* of each of these examples in the batch's loss */
+  float* positives; /* [count] */
+  float* negatives; /* [count][width] */
+  /* [count][width]. A row sums to 1 before offsets, unless it is all zeros. A weight of 0 means
+   * that there is no such negative. */
+  const float* weights;
+} antipode_scores;
+
+#define ANTIPODE_SCORE_LOSS "antipode.score_loss"
+typedef struct antipode_score_loss {
+  uint32_t size;
+  /* Sets `*loss` to `share` times the sum of the examples' losses, and replaces each score by the
+   * slope of that in it. Several threads call this at once. */
+  antipode_error (*loss)(void* instance, const antipode_scores* scores, double* loss);
+} antipode_score_loss;
+
+#define ANTIPODE_EMBEDDING_LOSS "antipode.embedding_loss"
+typedef struct antipode_embedding_loss {
+  uint32_t size;
+  /* Takes a whole batch's final embeddings, both [count][dim], and replaces them by the gradient.
+   */
+  antipode_error (*loss)(void* instance, uint32_t count, uint32_t dim, float* users,
+                         float* positives, double* loss);
+} antipode_embedding_loss;
 
 /* ---- Models -------------------------------------------------------------------------------- */
 /* Nothing reads a model's memory in place, so it may live on a device. The host ranks with the
  * first that a model has of TOP_K, SCORE_ALL and EMBEDDINGS. */
 
-/* A model without this is fitted by `create`, and takes no sampler. A step is the sampler's
- * `draw`, then `loss`, the sampler's `backward` and `update`. */
+/* A model without this is fitted by `create`, and takes no sampler. A step is `begin_step`,
+ * the sampler's `draw`, `loss`, the sampler's `backward` and `own_loss`, and `update`. */
 #define ANTIPODE_TRAIN "antipode.train"
 typedef struct antipode_train {
   uint32_t size;
   /* Computes the loss and keeps its gradient. For VECTORS it also leaves the gradient of the
-   * negatives' floats in their place. */
+   * negatives' floats in their place. A run with no sampler has ITEMS of width 0. */
   antipode_error (*loss)(void* instance, const antipode_batch* batch,
                          const antipode_negatives* negatives, double* loss);
   antipode_error (*update)(void* instance);
+
+  /* Absent in release 0.1.0, and may be NULL. From here until `update` the model is in training,
+   * and its embeddings may have noise. */
+  antipode_error (*begin_step)(void* instance, const antipode_batch* batch);
 } antipode_train;
+
+/* `loss` heeds these buffers of antipode_negatives. They have no table. */
+#define ANTIPODE_OFFSETS "antipode.offsets"
+#define ANTIPODE_EXAMPLE_WEIGHTS "antipode.example_weights"
 
 /* `loss` takes these forms. The first two have no table, and the last needs EMBEDDINGS. */
 #define ANTIPODE_WEIGHTED_NEGATIVES "antipode.weighted_negatives"
@@ -328,9 +425,11 @@ typedef struct antipode_vector_negatives {
 /* As a `layer`: the embedding that scores are made of. */
 #define ANTIPODE_FINAL (-1)
 
+/* The final embedding is the mean of layers 0 to `layers`. A model that pools otherwise shows only
+ * the layers that it pools, each scaled so that this holds. */
 typedef struct antipode_shape {
   uint32_t dim;
-  uint32_t layers; /* the final embedding is the mean of layers 0 to `layers` */
+  uint32_t layers;
 } antipode_shape;
 
 /* A score is the dot product of two final embeddings. */
@@ -341,6 +440,9 @@ typedef struct antipode_embeddings {
   /* Fills rows[count][dim]. */
   antipode_error (*gather)(void* instance, int32_t layer, const uint32_t* nodes, uint64_t count,
                            float* rows);
+
+  /* Absent in release 0.1.0. NULL means no. Whether that mean is then scaled to length 1. */
+  uint32_t (*normalises)(void* instance);
 } antipode_embeddings;
 
 #define ANTIPODE_SCORE "antipode.score"
@@ -374,7 +476,12 @@ typedef struct antipode_top_k {
 
 /* ---- The plugin ---------------------------------------------------------------------------- */
 
-enum { ANTIPODE_KIND_DATASET = 1, ANTIPODE_KIND_SAMPLER = 2, ANTIPODE_KIND_MODEL = 3 };
+enum {
+  ANTIPODE_KIND_DATASET = 1,
+  ANTIPODE_KIND_SAMPLER = 2,
+  ANTIPODE_KIND_MODEL = 3,
+  ANTIPODE_KIND_LOSS = 4
+};
 
 typedef struct antipode_plugin {
   uint32_t size;
@@ -392,6 +499,14 @@ typedef struct antipode_plugin {
   /* Absent in release 0.1.0. NULL, or a promise that all builds with this text compute the same
    * numbers from the same settings. It then stands for the binary in each run's identity. */
   const char* numerics;
+  /* Of a loss or a sampler: NULL, or a list that ends with NULL, of the defaults that suit it. Each
+   * is `train.negatives=VALUE` or `model.KEY=VALUE`, and holds where the file leaves that key out.
+   * The second is for models with a LOSS parameter and that key. A sampler's beat a loss's. */
+  const char* const* defaults;
+  /* Of a loss: with fewer negatives for each example it is degenerate, and is refused. */
+  uint32_t least_negatives;
+  /* Of a model: the memory that it takes for each of items x items, so that planning can refuse. */
+  double item_pair_bytes;
 } antipode_plugin;
 
 /* Whether a struct that starts with `size` has this field. */

@@ -44,7 +44,11 @@ inline size_t count_negatives(const Batch& batch, Layout layout) {
 }
 
 inline Negatives item_negatives(Item* items, uint32_t width) {
-  return {sizeof(Negatives), {ANTIPODE_FORM_ITEMS, width}, items, nullptr, nullptr, nullptr};
+  Negatives negatives{};
+  negatives.size = sizeof negatives;
+  negatives.layout = {ANTIPODE_FORM_ITEMS, width};
+  negatives.items = items;
+  return negatives;
 }
 
 }  // namespace antipode

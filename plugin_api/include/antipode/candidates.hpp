@@ -6,6 +6,7 @@
 #include "antipode/batch.hpp"
 #include "antipode/model_view.hpp"
 #include "antipode/parameter.hpp"
+#include "antipode/proposal.hpp"
 
 namespace antipode {
 
@@ -15,16 +16,17 @@ class Candidates {
  public:
   // The sampler's own parameters, after the two that this class reads.
   static std::vector<Parameter> parameters(std::vector<Parameter> own = {}) {
-    own.insert(
-        own.begin(),
-        {Parameter::integer("candidates", 16, "Items to choose each negative from").within(1, 4096),
-         Parameter::sampler("proposal", "uniform", "The static sampler that draws them")});
+    own.insert(own.begin(),
+               {Parameter::integer("candidates", 16, "Items to choose each negative from")
+                    .within(1, 4096)
+                    .usually_logarithmic(2, 64),
+                Parameter::sampler("proposal", "uniform", "The static sampler that draws them")});
     return own;
   }
 
   explicit Candidates(const Setup& setup)
       : model_(setup),
-        proposal_(*setup.value("proposal", ANTIPODE_SAMPLER).proposal),
+        proposal_(setup, "proposal"),
         count_(setup.integer<uint32_t>("candidates")) {}
 
   uint32_t count() const { return count_; }
@@ -34,10 +36,8 @@ class Candidates {
       throw Error("batch_size * negatives * candidates is above 2^28");
     }
     batch_ = batch;
-    antipode_batch wanted = batch.abi();
-    wanted.negatives *= count_;
-    items_.resize(batch.size() * wanted.negatives);
-    throw_if(proposal_.draw(proposal_.context, &wanted, items_.data()));
+    items_.resize(batch.size() * batch.negatives * count_);
+    proposal_.draw(batch, batch.negatives * count_, items_.data());
   }
 
   // Below, a row stands for one negative: row / batch.negatives is its example.
@@ -45,17 +45,24 @@ class Candidates {
   Item item(size_t row, size_t candidate) const { return items_[row * count_ + candidate]; }
 
   Matrix scores(int32_t layer = final_layer) const {
-    Matrix scores = model_.score(batch_.users, items_, layer);
-    scores.resize(static_cast<Eigen::Index>(items_.size() / count_), count_);  // keeps the values
-    return scores;
+    return by_row(model_.score(batch_.users, items_, layer));
+  }
+  // Of being drawn. The proposal needs ANTIPODE_PROBABILITIES.
+  Matrix log_probabilities() const {
+    return by_row(proposal_.log_probabilities(batch_.users, items_));
   }
 
   // By example.
   Eigen::VectorXf positive_scores() const { return model_.score(batch_.users, batch_.positives); }
 
  private:
+  Matrix by_row(Matrix values) const {
+    values.resize(static_cast<Eigen::Index>(items_.size() / count_), count_);  // keeps the values
+    return values;
+  }
+
   ModelView model_;
-  antipode_proposal proposal_;
+  Proposal proposal_;
   uint32_t count_;
   Batch batch_;
   std::vector<Item> items_;

@@ -25,6 +25,10 @@ struct About {
   std::vector<Parameter> parameters = {};
   std::vector<const char*> needs = {};  // a sampler's, of the model
   std::vector<const char*> uses = {};   // ANTIPODE_WITH_DISLIKES or ANTIPODE_WITH_TIMES
+  // As in antipode_plugin.
+  std::vector<const char*> defaults = {};
+  uint32_t least_negatives = 0;
+  double item_pair_bytes = 0;
 };
 
 enum class Scope : uint32_t { all = ANTIPODE_STATE_ALL, weights = ANTIPODE_STATE_WEIGHTS };
@@ -34,8 +38,22 @@ namespace detail {
 using Abilities = std::vector<antipode_ability>;
 
 template <class T>
+struct Instance {
+  Instance(const antipode_plugin& plugin, const antipode_setup& given)
+      : setup(plugin, given), object(setup) {}
+
+  const Setup setup;
+  T object;
+};
+
+template <class T>
+Instance<T>& held(void* instance) {
+  return *static_cast<Instance<T>*>(instance);
+}
+
+template <class T>
 T& self(void* instance) {
-  return *static_cast<T*>(instance);
+  return held<T>(instance).object;
 }
 
 template <class T>
@@ -66,19 +84,30 @@ class Description {
     for (const char* name : about_.uses) abilities_.push_back({name, nullptr});
     abilities_.push_back({nullptr, nullptr});
     about_.needs.push_back(nullptr);
-    plugin = {sizeof plugin,     ANTIPODE_ABI_VERSION, kind,
-              about_.name,       about_.help,          parameters_.data(),
-              abilities_.data(), about_.needs.data(),  create,
-              destroy,           ANTIPODE_NUMERICS};
+    about_.defaults.push_back(nullptr);
+    plugin = {sizeof plugin,
+              ANTIPODE_ABI_VERSION,
+              kind,
+              about_.name,
+              about_.help,
+              parameters_.data(),
+              abilities_.data(),
+              about_.needs.data(),
+              create,
+              destroy,
+              ANTIPODE_NUMERICS,
+              about_.defaults.data(),
+              about_.least_negatives,
+              about_.item_pair_bytes};
   }
 
   static inline antipode_plugin plugin{};
 
  private:
   static antipode_error create(const antipode_setup* setup, void** instance) {
-    return guarded([&] { *instance = new T(Setup(plugin, *setup)); });
+    return guarded([&] { *instance = new Instance<T>(plugin, *setup); });
   }
-  static void destroy(void* instance) { delete static_cast<T*>(instance); }
+  static void destroy(void* instance) { delete &held<T>(instance); }
 
   About about_;
   Abilities abilities_;

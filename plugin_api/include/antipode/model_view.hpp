@@ -26,6 +26,12 @@ class ModelView {
     return shape;
   }
 
+  // Whether final embeddings have length 1, so that scores are cosines.
+  bool normalises() const {
+    const auto embeddings = table<antipode_embeddings>(ANTIPODE_EMBEDDINGS);
+    return embeddings.normalises != nullptr && embeddings.normalises(model_) != 0;
+  }
+
   // A row for each node.
   Matrix gather(std::span<const Node> nodes, int32_t layer = final_layer) const {
     Matrix rows(nodes.size(), shape().dim);
@@ -52,12 +58,12 @@ class ModelView {
 
  private:
   template <class Table>
-  const Table& table(const char* name) const {
+  Table table(const char* name) const {
     const antipode_ability* ability = find_ability(abilities_, name);
     if (ability == nullptr) {
       throw Error(std::string("the model lacks '") + name + "', or it is missing from `needs`");
     }
-    return *static_cast<const Table*>(ability->table);
+    return whole(static_cast<const Table*>(ability->table));
   }
 
   void* model_;

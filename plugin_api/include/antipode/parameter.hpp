@@ -50,6 +50,11 @@ class Parameter {
   static Parameter sampler(const char* name, const char* initial_plugin, const char* help) {
     return {ANTIPODE_SAMPLER, name, help, initial_plugin};
   }
+  // A model's `loss`. The parameters of the plugin that it names stand beside the model's own.
+  static Parameter loss(const char* initial_plugin) {
+    return {ANTIPODE_LOSS, "loss", "The loss plugin; its parameters go in the same table",
+            initial_plugin};
+  }
 
   // Accepts [minimum, maximum].
   Parameter& within(double minimum, double maximum = unbounded) {
@@ -61,6 +66,21 @@ class Parameter {
   Parameter& above(double minimum, double maximum = unbounded) {
     return within(minimum, maximum).flagged(ANTIPODE_ABOVE_MINIMUM);
   }
+  // Where tuning usually finds the best value.
+  Parameter& usually(double minimum, double maximum) {
+    declared_.usual_minimum = minimum;
+    declared_.usual_maximum = maximum;
+    return *this;
+  }
+  Parameter& usually_logarithmic(double minimum, double maximum) {
+    return usually(minimum, maximum).flagged(ANTIPODE_LOGARITHMIC);
+  }
+  // abi.h describes these two.
+  Parameter& needs(const char* ability) {
+    declared_.need = ability;
+    return *this;
+  }
+  Parameter& added() { return flagged(ANTIPODE_ADDED); }
   Parameter& required() { return flagged(ANTIPODE_REQUIRED); }
   // A list of such values, empty by default.
   Parameter& list() { return flagged(ANTIPODE_LIST); }
@@ -74,7 +94,8 @@ class Parameter {
 
  private:
   Parameter(uint32_t type, const char* name, const char* help, const char* text = nullptr)
-      : declared_{sizeof declared_, type, 0, name, help, {}, -unbounded, unbounded, nullptr} {
+      : declared_{sizeof declared_, type,      0,       name, help, {},
+                  -unbounded,       unbounded, nullptr, 0,    0,    nullptr} {
     declared_.default_value.text = text;
   }
   Parameter& flagged(uint32_t flag) {

@@ -2,8 +2,13 @@
 //
 //   void draw(const Batch&, const Negatives&);
 //
-// It may add `Layout layout(const Batch&)`, `void backward(const Batch&, const Negatives&)`, and
-// `void save(Scope, const Writer&)` with `void load(Scope, const Reader&)`.
+// It may add any of these, which abi.h describes:
+//
+//   Layout layout(const Batch&);
+//   void backward(const Batch&, const Negatives&);
+//   double own_loss(const Batch&);
+//   void log_probabilities(span<const User>, span<const Item>, MatrixMap logs);
+//   void save(Scope, const Writer&);  void load(Scope, const Reader&);
 #pragma once
 
 #include <algorithm>
@@ -11,6 +16,7 @@
 
 #include "antipode/batch.hpp"
 #include "antipode/export.hpp"
+#include "antipode/matrix.hpp"
 
 namespace antipode {
 
@@ -57,9 +63,9 @@ const antipode_plugin* describe_sampler() {
   static antipode_draw table{
       sizeof table,
       [](void* instance, const antipode_batch* batch, const Negatives* negatives) {
-        return guarded([&] { self<T>(instance).draw(Batch::from(*batch), *negatives); });
+        return guarded([&] { self<T>(instance).draw(Batch::from(*batch), whole(negatives)); });
       },
-      nullptr, nullptr};
+      nullptr, nullptr, nullptr};
   if constexpr (requires { &T::layout; }) {
     table.layout = [](void* instance, const antipode_batch* batch, Layout* layout) {
       return guarded([&] { *layout = self<T>(instance).layout(Batch::from(*batch)); });
@@ -67,10 +73,27 @@ const antipode_plugin* describe_sampler() {
   }
   if constexpr (requires { &T::backward; }) {
     table.backward = [](void* instance, const antipode_batch* batch, const Negatives* gradient) {
-      return guarded([&] { self<T>(instance).backward(Batch::from(*batch), *gradient); });
+      return guarded([&] { self<T>(instance).backward(Batch::from(*batch), whole(gradient)); });
     };
   }
-  return detail::describe<T>(ANTIPODE_KIND_SAMPLER, {{ANTIPODE_DRAW, &table}});
+  if constexpr (requires { &T::own_loss; }) {
+    table.own_loss = [](void* instance, const antipode_batch* batch, double* loss) {
+      return guarded([&] { *loss = self<T>(instance).own_loss(Batch::from(*batch)); });
+    };
+  }
+  detail::Abilities abilities{{ANTIPODE_DRAW, &table}};
+  if constexpr (requires { &T::log_probabilities; }) {
+    static constexpr antipode_probabilities probabilities{
+        sizeof probabilities, [](void* instance, const User* users, uint64_t count,
+                                 const Item* items, uint32_t width, float* logs) {
+          return guarded([&] {
+            self<T>(instance).log_probabilities({users, count}, {items, count * width},
+                                                map_rows(logs, count, width));
+          });
+        }};
+    abilities.push_back({ANTIPODE_PROBABILITIES, &probabilities});
+  }
+  return detail::describe<T>(ANTIPODE_KIND_SAMPLER, abilities);
 }
 
 }  // namespace antipode

@@ -43,7 +43,7 @@ class MyModel {
   }
   void update() { weights_ -= rate_ * gradient_; }
 
-  // The host ranks by the dot products of these.
+  // Scores, for the host and for samplers such as dns, are the dot products of these.
   Shape shape() const { return {static_cast<uint32_t>(weights_.cols()), 0}; }
   void gather(int32_t /*layer*/, std::span<const Node> nodes, MatrixMap rows) const {
     for (size_t n = 0; n < nodes.size(); ++n) rows.row(n) = weights_.row(nodes[n]);

@@ -1,1 +1,2 @@
-antipode_ship_plugin(gcn)
+antipode_ship_plugin(Antipode::encoder)
+antipode_simd_sources(ego_gcn.cpp)

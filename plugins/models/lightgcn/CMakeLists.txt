@@ -1,1 +1,1 @@
-antipode_ship_plugin(gcn)
+antipode_ship_plugin(Antipode::encoder)

@@ -1,16 +1,16 @@
-#include "plugins/models/gcn/gcn_model.hpp"
+#include "antipode/encoder/graph_model.hpp"
 
-namespace antipode::gcn {
+namespace antipode::encoder {
 
 // He et al. 2020: E(l+1) = Â E(l).
-class LightGcn : public GcnModel {
+class LightGcn : public GraphModel {
  public:
   static About about() {
     return {"lightgcn", "Embeddings averaged over layers of graph propagation", parameters()};
   }
-  explicit LightGcn(const Setup& setup) : GcnModel(setup, Propagation::plain) {}
+  explicit LightGcn(const Setup& setup) : GraphModel(setup) {}
 };
 
-}  // namespace antipode::gcn
+}  // namespace antipode::encoder
 
-ANTIPODE_EXPORT_MODEL(antipode::gcn::LightGcn)
+ANTIPODE_EXPORT_MODEL(antipode::encoder::LightGcn)

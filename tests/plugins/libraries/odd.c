@@ -33,23 +33,32 @@ const antipode_plugin* antipode_plugin_entry(void) {
   static const antipode_draw draw = {.size = sizeof draw};
   static antipode_ability abilities[] = {{ANTIPODE_DRAW, &draw}, {NULL, NULL}};
   static const char* const needs[] = {NULL};
-  static antipode_plugin plugin = {sizeof plugin,
-                                   ANTIPODE_ABI_VERSION,
-                                   ANTIPODE_KIND_SAMPLER,
-                                   "odd",
-                                   "Dropped in",
-                                   parameters,
-                                   abilities,
-                                   needs,
-                                   create,
-                                   destroy,
-                                   NULL};
+  static antipode_plugin plugin = {.size = sizeof plugin,
+                                   .abi_version = ANTIPODE_ABI_VERSION,
+                                   .kind = ANTIPODE_KIND_SAMPLER,
+                                   .name = "odd",
+                                   .help = "Dropped in",
+                                   .parameters = parameters,
+                                   .abilities = abilities,
+                                   .needs = needs,
+                                   .create = create,
+                                   .destroy = destroy};
 #if defined(OTHER_ABI)
   plugin.abi_version = 77;
 #elif defined(BAD_DEFAULT)
   parameter.default_value.integer = 10;
 #elif defined(CRASH)
   abort();
+#elif defined(FIRST_RELEASE)
+  /* What lies past `size` would be refused, if it were read. */
+  static const char* const nonsense[] = {"nonsense", NULL};
+  plugin.name = "old";
+  plugin.size = offsetof(antipode_plugin, numerics);
+  plugin.defaults = nonsense;
+  parameter.size = offsetof(antipode_parameter, usual_minimum);
+  parameter.usual_minimum = 99;
+#elif defined(BAD_RANGE)
+  parameter.usual_maximum = 10;
 #elif defined(NO_DRAW)
   abilities[0].name = NULL;
 #endif

@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(antipode_encoder STATIC ${sources})
+add_library(Antipode::encoder ALIAS antipode_encoder)
+set_target_properties(antipode_encoder PROPERTIES EXPORT_NAME encoder)
+target_link_libraries(antipode_encoder PUBLIC Antipode::kernels)
+target_include_directories(antipode_encoder PRIVATE ..)
+antipode_simd_sources(no_hook.cpp noise.cpp noise_lengths.cpp)
