@@ -7,7 +7,7 @@ _antipode() {
   elif [[ $current == -* ]]; then
     words="--help $("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -n 's/^  \(--[a-z-]*\).*/\1/p')"
   elif [ "$COMP_CWORD" = 2 ] && [ "${COMP_WORDS[1]}" = new-plugin ]; then
-    words="sampler model dataset"
+    words="sampler loss model dataset"
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }

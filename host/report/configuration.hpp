@@ -47,7 +47,7 @@ struct Configuration {
   std::optional<double> split_overlap = {};
 
   // A model that does not train.
-  bool is_control() const { return !params.contains("train.epochs"); }
+  bool is_control() const { return sampler == "none" && !params.contains("model.loss"); }
   const std::string& label() const { return is_control() ? model : sampler; }
   // Empty if there is no such key.
   std::string param(const std::string& key) const;

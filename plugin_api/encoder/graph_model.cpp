@@ -11,7 +11,8 @@ GraphModel::GraphModel(const Setup& setup, const Propagation& propagation)
       graph_(setup.graph()),
       encoder_(setup, propagation),
       gradient_(encoder_.tensors().graph.rows()),
-      objective_(setup, encoder_, gradient_) {
+      objective_(setup, encoder_, gradient_),
+      ranking_(setup) {
   const std::vector<float>& weights = encoder_.tensors().layer_weights;
   for (int32_t layer = 0; const float weight : weights) {
     if (weight > 0) shown_.push_back({layer, weight});
@@ -24,12 +25,23 @@ GraphModel::GraphModel(const Setup& setup, const Propagation& propagation)
 
 double GraphModel::loss(const Batch& batch, const Negatives& negatives) {
   encoder_.show(view_);
+  ranking_.observe(batch, negatives);
   return objective_.evaluate(batch, negatives);
 }
 
 void GraphModel::update() {
   encoder_.descend(gradient_);
   view_ = 0;
+}
+
+void GraphModel::save(Scope scope, const Writer& writer) const {
+  encoder_.save(scope, writer);
+  ranking_.save(writer);
+}
+
+void GraphModel::load(Scope scope, const Reader& reader) {
+  encoder_.load(scope, reader);
+  ranking_.load(reader);
 }
 
 Shape GraphModel::shape() const {

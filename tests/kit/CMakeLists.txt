@@ -3,7 +3,7 @@ target_sources(kit_test PRIVATE abi_1/layout.c)
 target_compile_definitions(kit_test PRIVATE
   BUILD_DIR="${PROJECT_BINARY_DIR}" CMAKE_PROGRAM="${CMAKE_COMMAND}" NM_PROGRAM="${CMAKE_NM}")
 
-foreach(name faulty_sampler faulty_model faulty_format sealed_model)
+foreach(name faulty_sampler faulty_loss faulty_model faulty_format sealed_model)
   antipode_add_test_plugin(kit ${name} plugins/${name}.cpp)
   add_dependencies(kit_test ${name})
 endforeach()

@@ -78,6 +78,12 @@ TEST(Conformance, EachModelCheckCanFail) {
   EXPECT_THAT(failures_of("faulty_model", "state"), ElementsAre(HasSubstr("checkpoint")));
 }
 
+TEST(Conformance, EachLossCheckCanFail) {
+  EXPECT_THAT(failures_of("faulty_loss", "none"), IsEmpty());
+  EXPECT_THAT(failures_of("faulty_loss", "slope"), ElementsAre(HasSubstr("slope in a positive")));
+  EXPECT_THAT(failures_of("faulty_loss", "weights"), ElementsAre(HasSubstr("no weight")));
+}
+
 TEST(Conformance, EachDataSetCheckCanFail) {
   EXPECT_THAT(failures(test_plugin_folder("kit") / "faulty_format.so", {"--set", "path=table"}),
               ElementsAre(HasSubstr("same pairs"), HasSubstr("not a crash")));
@@ -117,8 +123,10 @@ model = [{plugin = "sealed_model"}]
 train = {epochs = 20, batch_size = 64}
 )";
   for (const host::Plugin& plugin : shipped_plugins().plugins()) {
-    // Generated data has no dislikes.
-    if (plugin.kind() != host::Kind::sampler || plugin.can(ANTIPODE_WITH_DISLIKES)) continue;
+    // Generated data has no dislikes, and this model of the first release weighs no examples.
+    if (plugin.kind() != host::Kind::sampler || plugin.can(ANTIPODE_WITH_DISLIKES) ||
+        std::ranges::count(plugin.needs(), ANTIPODE_EXAMPLE_WEIGHTS) > 0)
+      continue;
     experiment += "[[sampler]]\nplugin = '" + plugin.name() + "'\n";
     if (plugin.name() != "python") continue;
     experiment += "class = 'LeastPopular'\nscript = '" +

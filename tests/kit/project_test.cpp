@@ -25,6 +25,26 @@ TEST(NewPlugin, EachKindBuildsPassesAndRunsAgainstAMovedInstallation) {
     EXPECT_EQ(followed.status, 0) << followed.out << followed.err;
     EXPECT_THAT(followed.out, AllOf(HasSubstr("ok    throughput"), HasSubstr("±")));
   }
+
+  // A model that has only embeddings gets scores from the SDK.
+  const Finished scored =
+      sandbox.execute({"antipode", "run", "my_model/experiment.toml", "--plugins", "my_model/build",
+                       "--set", "sampler.plugin=dns", "--set", "train.epochs=4"});
+  EXPECT_EQ(scored.status, 0) << scored.err;
+
+  sandbox.write("my_model/plugin.cpp", R"(#include "antipode/encoder/graph_model.hpp"
+using namespace antipode;
+struct Falling : encoder::GraphModel {
+  static About about() { return {"falling", "Later layers count for less", encoder::parameters()}; }
+  explicit Falling(const Setup& setup) : GraphModel(setup, {[](uint32_t layer) { return 1.0 / (layer + 1); }}) {}
+};
+ANTIPODE_EXPORT_MODEL(Falling))");
+  sandbox.write("my_model/CMakeLists.txt",
+                sandbox.read("my_model/CMakeLists.txt") +
+                    "target_link_libraries(my_model PRIVATE Antipode::encoder)\n");
+  const Finished encoded = sandbox.execute(
+      {"sh", "-ec", "cd my_model; cmake --build build; antipode check build/my_model.so"});
+  EXPECT_EQ(encoded.status, 0) << encoded.out << encoded.err;
 }
 
 TEST(NewPlugin, RefusesWhatWouldNotBuildOrWouldOverwrite) {

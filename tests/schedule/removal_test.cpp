@@ -35,7 +35,7 @@ TEST(Removal, ForgetAndGcTakeATrialAndLeaveWhatIsShared) {
   EXPECT_EQ(files_in(lab, "weights"), 4);
   EXPECT_EQ(lab.antipode({"gc", "--yes"}).status, 0);
   EXPECT_EQ(files_in(lab, "weights"), 2);
-  EXPECT_EQ(files_in(lab, "inputs"), 3);
+  EXPECT_EQ(files_in(lab, "inputs"), 4);
   EXPECT_EQ(lab.findings(), before);
   EXPECT_EQ(lab.rows("PRAGMA foreign_key_check"), "");
   EXPECT_EQ(lab.antipode({"gc"}).out, "There is nothing to remove.\n");

@@ -11,7 +11,7 @@ class MyLoss {
     return {.name = "@NAME@",
             .help = "A squared hinge on cosines",
             .parameters = {Parameter::real("gap", 0.5, "The margin").above(0, 2).usually(0.2, 1)},
-            .defaults = {"train.negatives=16", "model.ranking=cosine", "model.init_std=0.01"}};
+            .defaults = {"train.negatives=16", "model.ranking=auto", "model.init_std=0.01"}};
   }
 
   explicit MyLoss(const Setup& setup) : gap_(setup.real<float>("gap")) {}

@@ -19,7 +19,7 @@ class Ccl {
                                        "Weighs the negatives against the positive")
                            .above(0, 1e6)
                            .usually_logarithmic(5, 300)},
-        .defaults = {"train.negatives=64", "model.ranking=cosine", "model.init_std=0.01"}};
+        .defaults = {"train.negatives=64", "model.ranking=auto", "model.init_std=0.01"}};
   }
 
   explicit Ccl(const Setup& setup)

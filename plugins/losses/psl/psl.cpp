@@ -15,7 +15,7 @@ class Psl {
             .parameters = {Parameter::real("temperature", 0.05, "One over the power")
                                .within(0.001, 1000)
                                .usually_logarithmic(0.02, 0.25)},
-            .defaults = {"train.negatives=64", "model.ranking=cosine", "model.init_std=0.01"},
+            .defaults = {"train.negatives=64", "model.ranking=auto", "model.init_std=0.01"},
             .least_negatives = 2};
   }
 

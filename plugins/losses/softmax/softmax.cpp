@@ -18,7 +18,7 @@ class SoftmaxLoss {
                                .above(0, 1000)
                                .usually(0.8, 1.3)
                                .added()},
-            .defaults = {"train.negatives=64", "model.ranking=cosine", "model.init_std=0.01"},
+            .defaults = {"train.negatives=64", "model.ranking=auto", "model.init_std=0.01"},
             .least_negatives = 2};
   }
 

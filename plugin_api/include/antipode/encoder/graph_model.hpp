@@ -7,6 +7,7 @@
 
 #include "antipode/encoder/encoder.hpp"
 #include "antipode/encoder/objective.hpp"
+#include "antipode/encoder/ranking_rule.hpp"
 #include "antipode/model.hpp"
 
 namespace antipode::encoder {
@@ -25,14 +26,14 @@ class GraphModel {
 
   // These number only the layers that the final embedding pools, as abi.h asks.
   Shape shape() const;
-  bool normalises() const noexcept { return encoder_.tensors().settings.ranks_by_cosine; }
+  bool normalises() const noexcept { return ranking_.is_cosine(); }
   void gather(int32_t layer, std::span<const Node> nodes, MatrixMap rows);
   void score(int32_t layer, std::span<const User> users, std::span<const Item> items,
              MatrixMap scores);
   void add_gradient(int32_t layer, std::span<const Node> nodes, const ConstMatrixMap& rows);
 
-  void save(Scope scope, const Writer& writer) const { encoder_.save(scope, writer); }
-  void load(Scope scope, const Reader& reader) { encoder_.load(scope, reader); }
+  void save(Scope scope, const Writer& writer) const;
+  void load(Scope scope, const Reader& reader);
 
  protected:
   // For a model's own terms. Here layer 0 is the weights, and FINAL is never normalised.
@@ -60,6 +61,7 @@ class GraphModel {
   Encoder encoder_;
   StepGradient gradient_;
   Objective objective_;
+  RankingRule ranking_;
   std::vector<ShownLayer> shown_;
   uint32_t view_ = 0;
 };

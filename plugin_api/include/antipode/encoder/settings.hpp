@@ -36,7 +36,9 @@ inline std::vector<Parameter> parameters(const std::vector<Parameter>& own = {},
       Parameter::loss("bpr"),
       Parameter::choice("precision", {"full", "mixed"},
                         "mixed keeps propagated layers in 16 bits; sums and weights stay in 32"),
-      Parameter::choice("ranking", {"dot", "cosine"}, "What a score is, for lists and samplers")
+      Parameter::choice(
+          "ranking", {"dot", "cosine", "auto"},
+          "What a score is; auto takes cosines unless the negatives follow popularity")
           .added()};
   all.insert(all.end(), own.begin(), own.end());
   return all;
@@ -50,8 +52,7 @@ struct Settings {
         l2(setup.real<float>("l2")),
         init_std(setup.real("init_std")),
         // Up to a cache line of columns, halving them would save nothing.
-        mixed(setup.text("precision") == "mixed" && dim > kernels::line_floats),
-        ranks_by_cosine(setup.text("ranking") == "cosine") {}
+        mixed(setup.text("precision") == "mixed" && dim > kernels::line_floats) {}
 
   uint32_t dim;
   uint32_t layers;
@@ -59,7 +60,6 @@ struct Settings {
   float l2;
   double init_std;
   bool mixed;
-  bool ranks_by_cosine;
 };
 
 }  // namespace antipode::encoder
