@@ -85,10 +85,19 @@ void drop_late_users(const Lists& train, Parts& parts) {
     const bool held_out = !parts.validation[user].empty() || !parts.test[user].empty();
     parts.unscored_users += held_out && train[user].empty() ? 1 : 0;
   }
-  for (Lists* part : {&parts.validation, &parts.test}) {
+  for (const auto& [name, part] :
+       {std::pair{"test", &parts.test}, {"validation", &parts.validation}}) {
     Pairs held{std::move(*part), {}};
-    parts.unscored_pairs +=
+    const uint64_t dropped =
         held.retain([&](uint32_t user, uint64_t /*index*/) { return !train[user].empty(); });
+    if (dropped > 0 && held.size() == 0) {
+      throw InputError(fmt::format(
+          "{}: no {} pair is left, since all {} are of users with no training pair before the cut. "
+          "That happens where the times follow the users, as with time = \"row\" in a file that "
+          "is sorted by user. Move the cut, or set split.method = \"temporal\"",
+          parts.files.front().name, name, dropped));
+    }
+    parts.unscored_pairs += dropped;
     *part = std::move(held.items);
   }
 }
@@ -123,11 +132,12 @@ void split_files(const DatasetSpec& spec, const SplitSpec& split, const Runtime&
   }
 }
 
+// Goes by the training pairs alone: a held-out pair that cancelled a dislike would show as a gap.
 // Under a split by time, a dislike after the last training pair is knowledge of the future.
 Lists known_dislikes(PairFiles& files, SplitMethod method) {
   Pairs& dislikes = files.dislikes;
   const Pairs& train = files.main;
-
+  subtract(dislikes, train.items);
   if (!files.by_time) return std::move(dislikes.items);
 
   std::vector<double> latest(train.items.size(), -std::numeric_limits<double>::infinity());
@@ -137,9 +147,12 @@ Lists known_dislikes(PairFiles& files, SplitMethod method) {
       latest[user] = std::max(latest[user], time);
     }
   }
-  if (method == SplitMethod::global_time) std::ranges::fill(latest, std::ranges::max(latest));
-  dislikes.retain(
-      [&](uint32_t user, uint64_t index) { return dislikes.times[index] <= latest[user]; });
+  const bool global = method == SplitMethod::global_time;
+  if (global) std::ranges::fill(latest, std::ranges::max(latest));
+  // A user's own cut may fall among equal times, and leave held-out pairs beside their dislikes.
+  dislikes.retain([&](uint32_t user, uint64_t index) {
+    return global ? dislikes.times[index] <= latest[user] : dislikes.times[index] < latest[user];
+  });
   return std::move(dislikes.items);
 }
 
@@ -151,8 +164,6 @@ Parts load_parts(const DatasetSpec& spec, const SplitSpec& split, const Runtime&
   Parts parts;
   PairFiles files = read_files(spec, split, runtime, parts);
   if (files.by_time) refuse_replicates_by_time(split);
-  // Before the split, and not from given held-out files, whose pairs would show as gaps.
-  if (spec.with_dislikes) subtract(files.dislikes, files.main.items);
   clean(spec, files.main, parts);
   split_files(spec, split, runtime, files, parts);
   if (spec.with_dislikes) parts.dislikes = known_dislikes(files, split.method);

@@ -84,6 +84,49 @@ TEST_F(Labels, UnderAnUnknownNameAreAskedAbout) {
   EXPECT_EQ(pairs(file("user,item,rating,verified\n" + rows)), "u:a u:b u:c");
 }
 
+TEST_F(Dislikes, DoNotChangeWithTheHeldOutRows) {
+  // Each user passed over all 12 items, and later liked 4 of them.
+  const auto log_with = [](const std::map<int, int>& replaced) {
+    std::string rows = "user,item,label,time\n";
+    for (int user = 0; user < 12; ++user) {
+      for (int item = 10; item < 22; ++item) rows += fmt::format("{},{},0,0\n", user, item);
+      for (int n = 0; n < 4; ++n) {
+        const int step = replaced.contains(n) ? replaced.at(n) : n;
+        rows += fmt::format("{},{},1,{}\n", user, 10 + (user + step) % 12, n + 1);
+      }
+    }
+    return rows;
+  };
+  for (const SplitMethod method :
+       {SplitMethod::temporal, SplitMethod::leave_one_out, SplitMethod::global_time}) {
+    const SplitSpec split{method, 0.25, 0.33};
+    for (const uint32_t core : {0, 2}) {
+      const auto with = [&](const std::map<int, int>& replaced) {
+        DatasetSpec spec = file(log_with(replaced));
+        spec.core = core;
+        return dislikes(spec, split);
+      };
+      EXPECT_EQ(with({{3, 7}}), with({}));
+      EXPECT_EQ(with({{2, 9}}), with({}));
+    }
+  }
+
+  // However the pairs are held out, the training pairs are the only gaps.
+  const std::string rows = log_with({});
+  for (auto [spec, split] : std::vector<std::pair<DatasetSpec, SplitSpec>>{
+           {file(rows), {}},
+           {file(rows), {.folds = 2, .fold = 1}},
+           {file(rows, "table", {{"time", text("none")}}), {SplitMethod::leave_one_out}},
+           {given(rows, "0,21,1,9\n"), {.validation = 0.25}},
+           {given(rows, "0,21,1,9\n"), {.pool = true}}}) {
+    spec.with_dislikes = true;
+    const Dataset dataset = load_dataset(spec, split, runtime);
+    EXPECT_EQ(dataset.dislikes.values.size() + dataset.train.values.size(),
+              12 * dataset.item_ids.size())
+        << dataset.protocol;
+  }
+}
+
 TEST_F(Dislikes, AreOfKnownUsersAndItemsAndOweNothingToATestFile) {
   // u:a is liked too, u:c is a test pair, nobody trains on z, w has no pair, and v:a is held out.
   const char* train = "u,a,1\nu,a,0\nu,b,0\nu,c,0\nu,z,0\nv,b,1\nv,c,1\nw,a,0\n";
@@ -101,6 +144,13 @@ TEST_F(Dislikes, FromAfterTheCutAreUnknown) {
   EXPECT_EQ(dislikes(spec, {.method = SplitMethod::leave_one_out, .validation = 0}), "u:c");
   EXPECT_EQ(dislikes(spec, {.method = SplitMethod::global_time, .validation = 0, .test_from = 6}),
             "u:c u:d");
+}
+
+TEST_F(Dislikes, AtTheTimeOfAUsersCutAreUnknown) {
+  // Of the items that u saw at time 2, the one without a label would be the test item.
+  const DatasetSpec spec =
+      file("user,item,label,time\nu,e,0,1\nu,a,1,2\nu,b,1,2\nu,c,0,2\nv,c,1,1\nv,e,1,2\nv,a,1,3\n");
+  EXPECT_EQ(dislikes(spec, {.method = SplitMethod::leave_one_out, .validation = 0}), "u:e");
 }
 
 TEST_F(Dislikes, AndTimesAreKeptOnRequestAndChangeNoOtherDigest) {

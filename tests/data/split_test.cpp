@@ -183,6 +183,15 @@ TEST_F(Splits, GlobalTimeCutsAllUsersAtOnce) {
   }
 }
 
+TEST_F(Splits, GlobalTimeRefusesAPartWhoseUsersAllComeLater) {
+  DatasetSpec spec = file("u,a\nu,b\nv,a\nv,b\nw,a\nw,b\n");
+  spec.time_by_row = true;
+  EXPECT_THAT(refusal(spec, {global_time, 0.33, 0}),
+              ContainsRegex("no test pair is left.*no training pair.*sorted by user"));
+  EXPECT_THAT(refusal(file("user,item,time\nu,a,1\nv,a,2\nu,b,3\n"), {global_time, 0.33, 0.5}),
+              HasSubstr("no validation pair is left"));
+}
+
 TEST_F(Splits, GlobalTimeKeepsEqualTimesTogether) {
   const DatasetSpec spec = file("user,item,time\nu,a,1\nu,b,2\nu,c,2\nu,d,2\nu,e,3\n");
   for (const auto& [share, expected] : std::map<double, std::string>{
