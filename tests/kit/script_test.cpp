@@ -122,6 +122,66 @@ TEST_F(Script, ALinkInItsFolderLeadsToNoUndeclaredFile) {
   }
 }
 
+class ScriptFiles : public Script {
+ protected:
+  // The script draws the item whose number `expression` gives.
+  Finished reading(const std::string& expression, const std::string& input = "") const {
+    return with_script(
+        "  def measure(self, users):\n    import os, pathlib, sqlite3, sys\n"
+        "    return np.tile(np.arange(4) == int(" +
+            expression + "), (len(users), 1))\n",
+        input.empty() ? "" : ", inputs = ['" + input + "']");
+  }
+
+  void expect_needs(const std::string& expression, const std::string& input) const {
+    SCOPED_TRACE(expression);
+    EXPECT_THAT(reading(expression).err, HasSubstr(input + " to `inputs`"));
+    EXPECT_THAT(reading(expression, input).out, HasSubstr("python,c,9"));
+  }
+};
+
+TEST_F(ScriptFiles, AResolvedLinkLeadsToNoUndeclaredFile) {
+  const Sandbox elsewhere;
+  const std::string target = elsewhere.write("item.txt", "2");
+  std::filesystem::create_symlink(target, sandbox.path("link.txt"));
+  std::filesystem::create_directory_symlink(elsewhere.path(), sandbox.path("linked"));
+  expect_needs("pathlib.Path('linked/item.txt').resolve().read_text()", "linked/item.txt");
+  expect_needs("open(os.path.realpath('link.txt')).read()", "link.txt");
+  expect_needs("open(os.readlink('linked') + '/item.txt').read()", "linked/item.txt");
+  EXPECT_THAT(reading("open('" + target + "').read()").out, HasSubstr("python,c,9"));
+}
+
+TEST_F(ScriptFiles, HiddenOnesCountButForThePackagesOwnSettings) {
+  sandbox.write(".config/item.txt", "2");
+  expect_needs("np.loadtxt('.config/item.txt')", ".config/item.txt");
+  sandbox.environment["HOME"] = sandbox.path();
+  expect_needs("pathlib.Path('.config/item.txt').read_text()", ".config/item.txt");
+
+  sandbox.write(".venv/pyvenv.cfg", "");
+  sandbox.write(".venv/share/item.txt", "0");
+  sandbox.write(".venv/lib/site-packages/installed.py",
+                "item = sum(int(open(f'{at}/item.txt').read()) for at in ('.config', "
+                "'.venv/share'))\n");
+  EXPECT_THAT(
+      reading("sys.path.append('.venv/lib/site-packages') or __import__('installed').item").out,
+      HasSubstr("python,c,9"));
+}
+
+TEST_F(ScriptFiles, ADatabaseOrALibraryIsAnInputToo) {
+  const Sandbox elsewhere;
+  const std::string made = elsewhere.path("k 1.sqlite");
+  reading("sqlite3.connect('" + made + "').execute('PRAGMA user_version = 2') and 1");
+  std::filesystem::copy(made, sandbox.path());
+  for (const std::string opened : {"'k 1.sqlite'", "'file:k%201.sqlite?mode=ro', uri=True"}) {
+    expect_needs("sqlite3.connect(" + opened + ").execute('PRAGMA user_version').fetchone()[0]",
+                 "k 1.sqlite");
+  }
+  sandbox.write("fast.so", "");
+  for (const char* loaded : {"__import__('ctypes').CDLL('./fast.so')", "__import__('fast')"}) {
+    EXPECT_THAT(reading(loaded).err, HasSubstr("fast.so to `inputs`"));
+  }
+}
+
 TEST_F(Script, ExceptionsComeBackWithTheirTraceback) {
   const Finished run =
       with_script("  def draw(self, batch, rng):\n    return 1 // 0\n", "", {"run"});
