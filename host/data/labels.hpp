@@ -8,7 +8,7 @@ namespace antipode::host {
 
 // Tells what the ratings of a data set's files mean where `min_rating` does not. If they are only 0
 // and 1, or -1 and 1, the ones are liked and the rest disliked. Otherwise all rows are liked, and a
-// negative rating is refused. Throws InputError.
+// rating that may mean no is refused. Throws InputError.
 void settle_labels(std::span<Rows> files);
 
 }  // namespace antipode::host

@@ -21,6 +21,15 @@ std::vector<std::filesystem::path> main_paths(const DatasetSpec& spec, const Spl
   return paths;
 }
 
+// Version 0.1 took each word of a list for an id, whatever it looked like.
+DatasetSpec with_first_rules(DatasetSpec spec) {
+  if (spec.reader.plugin->name() != "adjacency") return spec;
+  Value& first = spec.reader.settings["first"];
+  const auto* chosen = std::get_if<std::string>(&first.held);
+  if (chosen == nullptr || *chosen != "count") first = {std::string("verbatim")};
+  return spec;
+}
+
 bool is_untimed(double time) { return std::isnan(time); }
 
 // `purpose` says what needs them.
@@ -49,7 +58,8 @@ PairFiles read_files(const DatasetSpec& spec, const SplitSpec& split, const Runt
                   (!has_given_test(spec, split) || cuts_validation(spec, split));
   const bool strict = split.rules > 1;
   const TimeUse times = strict ? TimeUse::kept_and_checked : TimeUse::kept;
-  RowReader reader(spec, strict, runtime);
+  const DatasetSpec as_read = strict ? spec : with_first_rules(spec);
+  RowReader reader(as_read, strict, runtime);
   std::vector<Rows> rows;
   rows.push_back(reader.read(main_paths(spec, split),
                              files.by_time || spec.with_times ? times : TimeUse::none));

@@ -28,10 +28,10 @@ void see_rating(const antipode_record& record, RatingsSeen& seen) {
     return;
   }
   if (rating < 0 && !seen.first_negative) seen.first_negative = example_of(record);
-  seen.one |= rating == 1;
-  seen.zero |= rating == 0;
-  seen.minus_one |= rating == -1;
-  seen.other |= rating != 0 && std::abs(rating) != 1;
+  seen.ones += rating == 1 ? 1 : 0;
+  seen.zeros += rating == 0 ? 1 : 0;
+  seen.minus_ones += rating == -1 ? 1 : 0;
+  seen.others += rating != 0 && std::abs(rating) != 1 ? 1 : 0;
 }
 
 std::string joint_name(const std::vector<std::string>& sources) {
@@ -89,8 +89,8 @@ class Callbacks {
 
 }  // namespace
 
-RowReader::RowReader(const DatasetSpec& spec, bool labels, const Runtime& runtime)
-    : spec_(spec), labels_(labels), runtime_(runtime) {}
+RowReader::RowReader(const DatasetSpec& spec, bool strict, const Runtime& runtime)
+    : spec_(spec), strict_(strict), runtime_(runtime) {}
 
 Rows RowReader::read(const std::vector<std::filesystem::path>& paths, TimeUse times) {
   times_ = times;
@@ -99,15 +99,18 @@ Rows RowReader::read(const std::vector<std::filesystem::path>& paths, TimeUse ti
   try {
     // One instance reads all of `files`, since each goes on where the last one ended.
     const bool continued = spec_.files.size() > 1;
-    std::optional<Instance> plugin;
+    // One that reads columns gets the given files too, to see that their columns agree.
+    const bool compares = strict_ && spec_.reader.plugin->can(ANTIPODE_SELECT);
     for (const std::filesystem::path& path : paths) {
-      if (!plugin || !continued) plugin.emplace(spec_.reader, runtime_, InstanceContext());
+      if (!plugin_ || !(continued || compares)) {
+        plugin_.emplace(spec_.reader, runtime_, InstanceContext());
+      }
       // Programs that write in parts leave some of them empty.
       std::error_code unreadable;
       if (continued && file_size(path, unreadable) == 0) {
         rows.summary.sources.push_back(path);
       } else {
-        read_file(*plugin, current = path, rows);
+        read_file(*plugin_, current = path, rows);
       }
     }
   } catch (const PluginError& error) {
@@ -131,6 +134,7 @@ void RowReader::read_file(const Instance& plugin, const std::filesystem::path& p
   if (!path.empty()) file.emplace(path, spec_.member);
   file_name_ = rows.summary.sources.emplace_back(file ? file->name() : plugin.plugin().name());
   file_records_ = 0;
+  rows.ratings.emplace_back().source = file_name_;
 
   Callbacks callbacks;
   callbacks.read = [&](char* bytes, size_t capacity) { return file->read(bytes, capacity); };
@@ -163,7 +167,7 @@ antipode_error RowReader::call(const Instance& plugin, const antipode_reader* by
   }
   antipode_selection selection{};
   selection.size = sizeof selection;
-  if (labels_) selection.uses = spec_.min_rating ? ANTIPODE_USES_RATINGS : ANTIPODE_USES_LABELS;
+  if (strict_) selection.uses = spec_.min_rating ? ANTIPODE_USES_RATINGS : ANTIPODE_USES_LABELS;
   if (times_ == TimeUse::kept_and_checked && !spec_.time_by_row) {
     selection.uses |= ANTIPODE_USES_TIMES;
   }
@@ -205,8 +209,8 @@ void RowReader::add(const antipode_record& record, Rows& rows) {
 
 RowReader::Verdict RowReader::judge(const antipode_record& record, Rows& rows) const {
   if (!spec_.min_rating) {
-    if (!labels_) return Verdict::liked;
-    see_rating(record, rows.ratings);
+    if (!strict_) return Verdict::liked;
+    see_rating(record, rows.ratings.back());
     return record.rating <= 0 ? Verdict::disliked : Verdict::liked;
   }
   if (record.rating >= *spec_.min_rating) return Verdict::liked;

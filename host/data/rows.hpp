@@ -45,12 +45,13 @@ struct RowList {
   std::vector<double> times;  // NaN for none; empty unless they were asked for
 };
 
-// Which ratings occur.
+// How many rows of one file have each rating.
 struct RatingsSeen {
-  bool one = false;
-  bool zero = false;
-  bool minus_one = false;
-  bool other = false;
+  std::string source;
+  uint64_t ones = 0;
+  uint64_t zeros = 0;
+  uint64_t minus_ones = 0;
+  uint64_t others = 0;
   std::optional<ExampleRow> first_negative;
   std::optional<ExampleRow> first_unrated;
 };
@@ -60,7 +61,7 @@ struct Rows {
   // With `min_rating`, the rows below it if dislikes were asked for. Without, those rated 0 or
   // less, until `settle_labels` has told what that means.
   RowList disliked;
-  RatingsSeen ratings;  // without `min_rating`
+  std::vector<RatingsSeen> ratings;  // of each file that was read; all 0 with `min_rating`
   FileSummary summary;
 };
 
@@ -70,8 +71,9 @@ enum class TimeUse { none, kept, kept_and_checked };
 // Reads a data set's files into one pair of id tables. All faults throw InputError.
 class RowReader {
  public:
-  // Without `labels`, a rating says nothing unless `min_rating` is set.
-  RowReader(const DatasetSpec& spec, bool labels, const Runtime& runtime);
+  // Unless `strict`, it reads as version 0.1 did: each file by itself, and with ratings that say
+  // nothing unless `min_rating` is set.
+  RowReader(const DatasetSpec& spec, bool strict, const Runtime& runtime);
 
   // Reads the files as one. A plugin that generates its records gets one empty path.
   Rows read(const std::vector<std::filesystem::path>& paths, TimeUse times);
@@ -91,8 +93,9 @@ class RowReader {
   [[noreturn]] void refuse_record(std::string_view fault) const;
 
   const DatasetSpec& spec_;
-  bool labels_;
+  bool strict_;
   const Runtime& runtime_;
+  std::optional<Instance> plugin_;  // that read the last file
   IdTable users_;
   IdTable items_;
   uint64_t records_ = 0;  // of all files

@@ -42,7 +42,6 @@ TEST_F(Labels, OnlyTheOnesArePairs) {
 
 TEST_F(Labels, AZeroOnAnotherScaleIsAPair) {
   EXPECT_EQ(pairs(file("u,a,0\nu,b,1\nu,c,10\n")), "u:a u:b u:c");
-  EXPECT_EQ(pairs(file("u,a,0\nu,b,0\n")), "u:a u:b");
   DatasetSpec spec = file("u,a,0\nu,b,1\n");
   spec.min_rating = 0;
   EXPECT_EQ(pairs(spec), "u:a u:b");
@@ -82,6 +81,63 @@ TEST_F(Labels, UnderAnUnknownNameAreAskedAbout) {
   EXPECT_THAT(refusal(file("user,item,rating,label\n" + rows)),
               HasSubstr("column 'label' says yes or no"));
   EXPECT_EQ(pairs(file("user,item,rating,verified\n" + rows)), "u:a u:b u:c");
+}
+
+TEST_F(Labels, ZerosThatMayMeanNoNeedMinRating) {
+  for (const auto& [plugin, content] : std::vector<std::pair<std::string, std::string>>{
+           {"table", "u,a,0\nu,b,0\n"},
+           {"table", "user,item,clicked\nu,a,no\n"},
+           {"table", "u,a,0\nu,b,1\nu,c,1\nu,d,2\n"},
+           {"table", "user,item,label\nu,a,0\nu,b,2\nu,c,2\n"},
+           {"jsonl", R"({"user": "u", "item": "a", "label": 2}
+                        {"user": "u", "item": "b", "label": 0})"}}) {
+    DatasetSpec spec = file(content, plugin);
+    EXPECT_THAT(refusal(spec), HasSubstr("Set `min_rating`")) << content;
+    EXPECT_EQ(refusal(spec, {.rules = 1}), "accepted");
+    spec.min_rating = 0;
+    EXPECT_THAT(pairs(spec), HasSubstr("u:a"));
+  }
+  EXPECT_EQ(pairs(file("user,item,label\nu,a,1\nu,b,5\n")), "u:a u:b");
+}
+
+TEST_F(Labels, OfOnePartAreNotLostAmongAnothersRatings) {
+  const auto joined = [&](const char* one, const char* other) {
+    DatasetSpec spec = file("");
+    spec.path.clear();
+    spec.files = {sandbox.write("one", one), sandbox.write("other", other)};
+    return spec;
+  };
+  const char* stars = "v,a,5\nv,b,3\n";
+  for (const char* labels : {"u,a,1\nu,b,0\n", "u,b,0\n"}) {
+    EXPECT_THAT(refusal(joined(stars, labels)), ContainsRegex("other: .*another file has other"));
+    EXPECT_THAT(refusal(given(labels, stars), {.pool = true}),
+                ContainsRegex("train: .*another file has other"));
+  }
+  EXPECT_EQ(pairs(joined("u,a,0\nu,b,10\n", "v,a,0\n")), "u:a u:b v:a");
+  EXPECT_EQ(pairs(joined("u,a,1\n", "v,a,0\n")), "u:a");
+}
+
+TEST_F(Labels, MayBeSingleLetters) {
+  for (const char* rows : {"u,a,Y\nu,b,N\nu,c,Y\n", "u,a,t\nu,b,f\nu,c,t\n"}) {
+    const std::string content = std::string("user,item,kept\n") + rows;
+    ASSERT_THAT(refusal(file(content)), HasSubstr("column 'kept' says yes or no"));
+    EXPECT_EQ(pairs(file(content, "table", {{"rating", text("kept")}})), "u:a u:c");
+  }
+  EXPECT_EQ(pairs(file("user,item,sex\nu,a,F\nv,a,M\nw,a,F\n")), "u:a v:a w:a");
+}
+
+TEST_F(Labels, ThatAreUnreadAreAskedAboutDespiteMinRatingOrAStrayValue) {
+  for (const char* rows : {"u,a,5,1\nu,b,4,0\nu,c,1,1\n", "u,a,5,1\nu,b,4,0\nu,c,1,2\n"}) {
+    DatasetSpec spec = file(std::string("user,item,plays,label\n") + rows);
+    spec.min_rating = 2;
+    EXPECT_THAT(refusal(spec), ContainsRegex("column 'label' says yes or no.*`where`"));
+    spec.where = {{"label", {"1"}}};
+    EXPECT_EQ(pairs(spec), "u:a");
+  }
+  EXPECT_THAT(refusal(file("user,item,plays,label\nu,a,5,0\n")), HasSubstr("says yes or no"));
+  std::string stray = "user,item,bought\nu,a,2\n";
+  for (int row = 0; row < 50; ++row) stray += fmt::format("u,{},{}\n", row, row % 2);
+  EXPECT_THAT(refusal(file(stray)), HasSubstr("column 'bought' says yes or no"));
 }
 
 TEST_F(Dislikes, DoNotChangeWithTheHeldOutRows) {

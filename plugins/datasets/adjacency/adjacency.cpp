@@ -1,9 +1,11 @@
 #include <fmt/core.h>
 
+#include <optional>
 #include <set>
 
 #include "antipode/dataset.hpp"
 #include "plugins/datasets/adjacency/id_shapes.hpp"
+#include "plugins/datasets/adjacency/list_patterns.hpp"
 #include "plugins/datasets/text/columns.hpp"
 #include "plugins/datasets/text/dense_matrix.hpp"
 #include "plugins/datasets/text/lines.hpp"
@@ -122,8 +124,9 @@ class AdjacencyDataset {
   static About about() {
     return {"adjacency",
             "A line for each user, with all its items",
-            {Parameter::choice("first", {"auto", "user", "count"},
-                               "What a line starts with: the user, or the number of its items"),
+            {Parameter::choice("first", {"auto", "user", "count", "verbatim"},
+                               "What a line starts with: the user, or the number of its items. "
+                               "verbatim is user, with no check of the layout"),
              Lines::skip_parameter()}};
   }
 
@@ -133,7 +136,8 @@ class AdjacencyDataset {
   void parse(const std::string& name, const Reader& bytes, const RecordSink& sink) {
     Lines lines(name, bytes, host_, skip_);
     lines.require_plain_rows();
-    const bool colons = check_sample(lines);
+    const bool checked = first_ != "verbatim";
+    const SampleFindings sample = checked ? check_sample(lines) : SampleFindings();
     IdShapes shapes;
     Doubts doubts;
     Words words;
@@ -142,12 +146,12 @@ class AdjacencyDataset {
         lines.tally("comments, headers and rows of bare separators");
         continue;
       }
-      if (colons) {
+      if (sample.colons) {
         cut_at_colon(words);
       } else if (words[0].size() > 1 && words[0].ends_with(':')) {
         words[0].remove_suffix(1);
       }
-      shapes.see(words, lines);
+      if (checked) shapes.see(words, lines);
       if (first_ == "auto") doubts.see(words, lines.number());
       const std::string user = user_of(words, lists_++, lines);
       if (words.size() == 1) lines.tally("users with no item");
@@ -157,17 +161,38 @@ class AdjacencyDataset {
     }
     shapes.raise(lines);
     doubts.raise(lines);
+    if (sample.fault) {
+      lines.point_at(sample.first_line);
+      lines.fail(*sample.fault);
+    }
   }
 
  private:
-  // Returns whether a colon ends each user.
-  static bool check_sample(Lines& lines) {
+  struct SampleFindings {
+    bool colons = false;  // whether one ends each user
+    uint64_t first_line = 0;
+    std::optional<std::string> fault;  // raised last, since the other checks give better advice
+  };
+
+  SampleFindings check_sample(Lines& lines) const {
+    SampleFindings found;
     std::vector<Words> lists;
     for (const Lines::Line& line : lines.sample()) {
       if (Words words; split_list(line.text, words)) lists.push_back(std::move(words));
+      if (found.first_line == 0 && !lists.empty()) found.first_line = line.number;
     }
     refuse_dense_matrix(lists, lines);
-    return has_colon_layout(lists);
+    found.colons = has_colon_layout(lists);
+    // Right counts show that the words are the items.
+    if (first_ == "count") return found;
+    if (found.colons) std::ranges::for_each(lists, cut_at_colon);
+    if (const auto sign = sign_of_other_layout(lists)) {
+      found.fault = fmt::format("{}. {}", *sign, layout_advice);
+    } else if (const auto doubt = first_ == "auto" ? doubt_about_ids(lists) : std::nullopt) {
+      found.fault = fmt::format(R"({}. {}. If each word really is one id, set first = "user")",
+                                *doubt, layout_advice);
+    }
+    return found;
   }
 
   // With counts, users are numbered from 0 in the file's order.

@@ -12,12 +12,8 @@ namespace antipode {
 namespace {
 
 [[noreturn]] void refuse_id(std::string_view id, const Lines& lines) {
-  lines.fail(fmt::format(
-      "{} looks like part of another layout, not like an id. A line has to be USER ITEM ITEM ... "
-      "or "
-      "USER:ITEM ITEM ..., with no ratings, times or padding. Rewrite the file so, or as a table "
-      "with a row for each pair",
-      shown(id)));
+  lines.fail(fmt::format("{} looks like part of another layout, not like an id. {}", shown(id),
+                         layout_advice));
 }
 
 bool joins_numbers(std::string_view id) {
@@ -39,7 +35,8 @@ bool IdShapes::is_odd(std::string_view id, std::string& scheme) {
   }
   const size_t bracket = id.find('(');
   const size_t equals = id.rfind('=');
-  return id.find('|') != std::string_view::npos || id.find("->") != std::string_view::npos ||
+  return id.find('|') != std::string_view::npos ||
+         (id.find('>') != std::string_view::npos && !id.starts_with('<')) ||
          (bracket != std::string_view::npos && all_digits(id.substr(0, bracket))) ||
          (equals != std::string_view::npos && is_number(id.substr(equals + 1))) ||
          (id.starts_with('-') && is_number(id) && id.size() == 2);

@@ -9,6 +9,10 @@
 
 namespace antipode {
 
+inline constexpr std::string_view layout_advice =
+    "A line has to be USER ITEM ITEM ... or USER:ITEM ITEM ..., with no ratings, times or padding. "
+    "Rewrite the file so, or as a table with a row for each pair";
+
 // Finds the punctuation of another layout inside what would be read as ids, as in 7:4.5 or (7.
 class IdShapes {
  public:

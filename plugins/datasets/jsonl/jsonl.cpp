@@ -5,6 +5,7 @@
 #include "antipode/dataset.hpp"
 #include "plugins/datasets/jsonl/members.hpp"
 #include "plugins/datasets/text/columns.hpp"
+#include "plugins/datasets/text/label_column.hpp"
 #include "plugins/datasets/text/row_filter.hpp"
 #include "plugins/datasets/text/unread_column.hpp"
 #include "plugins/datasets/text/values.hpp"
@@ -20,6 +21,7 @@ class RoleKeys {
       : settings_(settings), labels_(labels), lines_(lines) {}
 
   bool has(Role role) const { return keys_[role].has_value(); }
+  std::string key_of(Role role) const { return keys_[role].value_or(""); }
   bool reads(const std::string& key) const { return std::ranges::count(keys_, key) > 0; }
 
   // Empty where the object lacks the value.
@@ -109,6 +111,7 @@ class JsonLinesDataset {
     RowFilter filter(selection);
     RoleKeys keys(settings_, filter.uses_values(), lines);
     std::vector<UnreadColumn> unread;
+    std::optional<LabelColumn> labels;
     uint64_t first_line = 0;
     Members object;
     while (const auto line = lines.next()) {
@@ -117,7 +120,9 @@ class JsonLinesDataset {
           filter.drops_as_anonymous(keys.text(user_role, object))) {
         continue;
       }
-      add_object(object, keys, filter, lines, sink);
+      const double rating = add_object(object, keys, filter, lines, sink);
+      if (!labels && keys.has(rating_role)) labels.emplace(keys.key_of(rating_role), filter);
+      if (labels) labels->see(rating, lines);
       if (first_line == 0) {
         first_line = lines.number();
         unread = unread_keys(object, keys, settings_, filter);
@@ -133,14 +138,16 @@ class JsonLinesDataset {
   }
 
  private:
-  void add_object(const Members& object, RoleKeys& keys, const RowFilter& filter,
-                  const Lines& lines, const RecordSink& sink) const {
+  // Returns its rating.
+  double add_object(const Members& object, RoleKeys& keys, const RowFilter& filter,
+                    const Lines& lines, const RecordSink& sink) const {
     const std::string user = keys.id(user_role, object);
     const std::string item = keys.id(item_role, object);
     const double rating = values_.rating(keys.text(rating_role, object), lines);
     if (std::isnan(rating) && filter.uses(ANTIPODE_USES_RATINGS))
       refuse_unrated(keys.has(rating_role), lines);
     sink.add(make_record(user, item, rating, values_.time(keys.text(time_role, object), lines)));
+    return rating;
   }
 
   Host host_;

@@ -119,7 +119,33 @@ void find_columns(const TableSettings& settings, bool labels, Layout& layout, co
   }
 }
 
+// The rows from `first` on that will give a record. What the others hold says nothing of the ids.
+Sample kept_rows(const Sample& sample, size_t first, const Layout& layout,
+                 const RowFilter& filter) {
+  Sample kept{sample.separator, {}, sample.usual_width, {}};
+  for (const SampleRow& row : std::span(sample.rows).subspan(first)) {
+    const auto cell = [&](size_t column) {
+      return column < row.cells.size() ? std::string_view(row.cells[column]) : std::string_view();
+    };
+    const std::string_view user = cell(*layout.columns[user_role]);
+    // Version 0.1, for whose stored runs the host uses no values, counted a repeated header.
+    if (filter.uses_values() && layout.repeats_header(user, cell(*layout.columns[item_role])))
+      continue;
+    if (filter.would_keep([&](size_t n) { return cell(layout.where_columns[n]); }, user))
+      kept.rows.push_back(row);
+  }
+  return kept;
+}
+
 }  // namespace
+
+IdSpelling id_spelling(const Words& ids) {
+  if (ids.empty()) return IdSpelling::unknown;
+  const auto is_float = [](std::string_view id) { return float_as_integer(id).has_value(); };
+  const auto is_whole = [&](std::string_view id) { return all_digits(id) || is_float(id); };
+  if (std::ranges::all_of(ids, is_float)) return IdSpelling::floats;
+  return std::ranges::all_of(ids, is_whole) ? IdSpelling::whole : IdSpelling::other;
+}
 
 Layout find_layout(const Sample& sample, const TableSettings& settings, const ValueReader& values,
                    const RowFilter& filter, Lines& lines) {
@@ -140,17 +166,18 @@ Layout find_layout(const Sample& sample, const TableSettings& settings, const Va
     if (!settings.columns.is_set(item_role)) check_default_order(sample, first, values, lines);
     guess_rating_and_time(sample, first, settings, values, filter, layout, lines);
   }
+  const Sample kept = kept_rows(sample, first_data, layout, filter);
   for (const Role role : {user_role, item_role}) {
     const size_t column = *layout.columns[role];
-    layout.float_ids[role] =
-        !settings.exact_ids && sample.all_cells(first_data, column, float_as_integer);
+    const Words ids = kept.cells(0, column);
+    const bool as_written = settings.exact_ids || (ids.empty() && !filter.uses_values());
+    layout.id_spellings[role] = as_written ? IdSpelling::other : id_spelling(ids);
     layout.least_width = std::max(layout.least_width, column + 1);
     if (layout.header.empty() && !settings.exact_ids && filter.uses_values()) {
-      check_no_colons(sample.cells(first_data, column), lines);
+      check_no_colons(ids, lines);
     }
   }
-  if (!settings.exact_ids)
-    check_single_items(sample.cells(first_data, *layout.columns[item_role]), lines);
+  if (!settings.exact_ids) check_single_items(kept.cells(0, *layout.columns[item_role]), lines);
   check_lines_above(sample, first, layout, lines);
   return layout;
 }

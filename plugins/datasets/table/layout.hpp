@@ -10,8 +10,19 @@
 #include "plugins/datasets/table/sample.hpp"
 #include "plugins/datasets/text/row_filter.hpp"
 #include "plugins/datasets/text/values.hpp"
+#include "plugins/datasets/text/words.hpp"
 
 namespace antipode {
+
+// How all of a column's ids are written.
+enum class IdSpelling {
+  unknown,  // no row of the sample is kept
+  floats,   // as 12.0, which is read as 12
+  whole,    // as whole numbers, at least some of them in digits alone
+  other
+};
+
+IdSpelling id_spelling(const Words& ids);
 
 struct Layout {
   std::string separator;
@@ -21,8 +32,13 @@ struct Layout {
   size_t least_width = 0;
   size_t most_width = 0;
   std::array<std::optional<size_t>, roles.size()> columns;  // the user's and item's are there
-  std::array<bool, 2> float_ids{};                          // whether they are written as 12.0
+  std::array<IdSpelling, 2> id_spellings{};                 // of the user and the item
   std::vector<size_t> where_columns = {};                   // beside RowFilter::columns
+
+  bool repeats_header(std::string_view user, std::string_view item) const {
+    return !header.empty() && user == header[*columns[user_role]] && !all_digits(user) &&
+           item == header[*columns[item_role]];
+  }
 
   bool reads(size_t column) const {
     return std::ranges::count(columns, column) + std::ranges::count(where_columns, column) > 0;

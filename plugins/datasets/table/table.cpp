@@ -57,15 +57,25 @@ class TableDataset {
     return setting == "yes" ? HeaderRule::yes : HeaderRule::no;
   }
 
-  // A file that was cut into parts has its header in the first alone.
+  // Whether both give each role one column, unless the one that lacks it is too narrow for it.
+  static bool agree(const Layout& one, const Layout& other) {
+    return std::ranges::all_of(roles, [&](Role role) {
+      const auto own = one.columns[role];
+      const auto others = other.columns[role];
+      return own == others || (!own && others >= one.most_width) ||
+             (!others && own >= other.most_width);
+    });
+  }
+
+  // A file that was cut into parts has its header in one of them alone.
   void check_against_earlier_files(const Layout& layout, const Lines& lines) {
-    if (!layout.header.empty()) {
-      named_columns_ = layout.columns;
-    } else if (named_columns_ && *named_columns_ != layout.columns) {
-      lines.fail(
-          "this file has no header, and its columns would not be read as an earlier file's header "
-          "names them. Give each file the header");
-    }
+    const bool named = !layout.header.empty();
+    (named ? last_named_ : last_unnamed_) = layout;
+    if (!last_named_ || !last_unnamed_ || agree(*last_named_, *last_unnamed_)) return;
+    lines.fail(fmt::format(
+        "{} has no header, and its columns would not be read as {} header names them. Give each "
+        "file the header",
+        named ? "an earlier file" : "this file", named ? "this file's" : "an earlier file's"));
   }
 
   // Says what was taken for what, where the table has more columns than that.
@@ -81,17 +91,15 @@ class TableDataset {
     }
     if (used + layout.where_columns.size() < layout.least_width)
       lines.note(choices + "; the other columns are not read");
-    for (const Role role : {user_role, item_role}) {
-      if (!layout.float_ids[role]) continue;
-      lines.note(fmt::format("{} ids such as 12.0 are read as 12", role_names[role]));
-    }
   }
 
   Host host_;
   uint64_t skip_;
   TableSettings settings_;
   ValueReader values_;
-  std::optional<decltype(Layout::columns)> named_columns_;
+  // Of the last file with a header, and of the last without.
+  std::optional<Layout> last_named_;
+  std::optional<Layout> last_unnamed_;
 };
 
 }  // namespace antipode

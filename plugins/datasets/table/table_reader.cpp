@@ -38,6 +38,9 @@ TableReader::TableReader(Layout layout, const TableSettings& settings, ValueRead
       filter_(filter),
       lines_(lines) {
   if (layout_.separator == ";") values_.distrust_points();
+  if (const auto column = layout_.columns[rating_role]; column && !layout_.header.empty()) {
+    labels_ = LabelColumn(layout_.header[*column], filter);
+  }
   const Lacking lacking(settings.columns, filter, layout_.columns[rating_role].has_value(),
                         layout_.columns[time_role].has_value());
   for (size_t column = 0; column < layout_.most_width; ++column) {
@@ -58,6 +61,10 @@ void TableReader::read(const RecordSink& sink) {
     }
   }
   filter_.note_values(lines_);
+  for (const Role role : {user_role, item_role}) {
+    if (layout_.id_spellings[role] != IdSpelling::floats) continue;
+    lines_.note(fmt::format("{} ids such as 12.0 are read as 12", role_names[role]));
+  }
   lines_.point_at(layout_.first_line);
   for (const auto& [column, unread] : unread_) unread.check(lines_);
   constexpr uint64_t rows_that_tell = 20;
@@ -76,8 +83,7 @@ void TableReader::add_row(const Words& fields, const RecordSink& sink) {
   const std::string_view item = cell(fields, item_role);
   if (layout_.header.empty()) {
     if (settings_.header == HeaderRule::detect) watch_for_header(user, item);
-  } else if (user == layout_.header[*layout_.columns[user_role]] && !all_digits(user) &&
-             item == layout_.header[*layout_.columns[item_role]]) {
+  } else if (layout_.repeats_header(user, item)) {
     return lines_.tally("repeats of the header");
   }
   if (!filter_.matches([&](size_t n) { return field_at(fields, layout_.where_columns[n]); },
@@ -98,6 +104,7 @@ void TableReader::add_row(const Words& fields, const RecordSink& sink) {
   if (std::isnan(record.rating) && filter_.uses(ANTIPODE_USES_RATINGS)) {
     refuse_unrated(layout_.columns[rating_role].has_value(), lines_);
   }
+  labels_.see(record.rating, lines_);
   sink.add(record);
 }
 
@@ -106,6 +113,8 @@ std::string_view TableReader::cell(const Words& fields, Role role) const {
 }
 
 std::string_view TableReader::id(std::string_view text, Role role) {
+  IdSpelling& spelling = layout_.id_spellings[role];
+  if (spelling == IdSpelling::unknown) spelling = id_spelling({text});
   if (all_digits(text)) return text;
   if (text.empty()) {
     lines_.fail(fmt::format("the row has no {} in column {}. {}", role_names[role],
@@ -143,9 +152,13 @@ std::string_view TableReader::id(std::string_view text, Role role) {
   if (role == user_role && is_among(text, {"Total", "TOTAL", "Grand Total"})) {
     refuse("marks a row of sums. Remove the row");
   }
-  if (!layout_.float_ids[role]) return text;
+  if (spelling == IdSpelling::other) return text;
   const auto integer = float_as_integer(text);
-  return integer ? integer_ids_[role] = *integer : text;
+  if (integer && spelling == IdSpelling::floats) return integer_ids_[role] = *integer;
+  if (integer && filter_.uses_values()) {
+    refuse("is written as a float, unlike others in its column. Write them all alike");
+  }
+  return text;
 }
 
 void TableReader::refuse_width(const Words& fields) const {

@@ -7,6 +7,7 @@
 
 #include "antipode/dataset.hpp"
 #include "plugins/datasets/table/layout.hpp"
+#include "plugins/datasets/text/label_column.hpp"
 #include "plugins/datasets/text/unread_column.hpp"
 #include "plugins/datasets/text/words.hpp"
 
@@ -32,6 +33,7 @@ class TableReader {
   ValueReader values_;
   RowFilter& filter_;
   Lines& lines_;
+  LabelColumn labels_;
   std::vector<std::pair<size_t, UnreadColumn>> unread_;
   std::array<std::string, 2> integer_ids_;
   uint64_t rows_ = 0;

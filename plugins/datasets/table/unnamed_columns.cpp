@@ -18,6 +18,12 @@ bool most_cells(const Words& cells, Test test) {
   return votes > 0;
 }
 
+// As 20240131 or 202401.
+bool is_compact_date(std::string_view cell) {
+  return (cell.size() == 6 || cell.size() == 8) && all_digits(cell) &&
+         (cell.starts_with("19") || cell.starts_with("20"));
+}
+
 // As in user, item, category, rating.
 bool could_be_ratings(const Words& cells, size_t fewest) {
   constexpr double highest_rating = 10;
@@ -61,7 +67,14 @@ void guess_rating_and_time(const Sample& sample, size_t first, const TableSettin
   const bool needs_ratings = filter.uses(ANTIPODE_USES_RATINGS);
   const bool odd_times = std::ranges::count(guessed, time_role) > 0 &&
                          could_be_ratings(sample.cells(first, 3), needs_ratings ? 6 : 20);
-  if (!filter.uses_values() || (numeric.size() == guessed.size() && !odd_times)) return;
+  // Left unread, such a column is asked about where the split lacks times.
+  const bool odd_ratings = columns[rating_role] == 2 &&
+                           std::ranges::count(guessed, rating_role) > 0 &&
+                           (most_cells(sample.cells(first, 2), is_compact_date) ||
+                            (filter.uses(ANTIPODE_USES_TIMES) && is_open(time_role) &&
+                             most_cells(sample.cells(first, 2), is_beyond_ratings)));
+  const bool clear = numeric.size() == guessed.size() && !odd_times && !odd_ratings;
+  if (!filter.uses_values() || clear) return;
   for (const Role role : guessed) {
     if (role == rating_role ? needs_ratings : filter.uses(ANTIPODE_USES_TIMES)) {
       lines.fail(

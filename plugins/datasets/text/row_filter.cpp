@@ -39,6 +39,17 @@ RowFilter::RowFilter(Selection& selection) : selection_(selection) {
   left_out_.resize(columns_.size());
 }
 
+bool RowFilter::is_wanted(size_t column, std::string_view cell) const {
+  const std::string text = plain_spelling(cell);
+  return std::ranges::any_of(wanted_, [&](const Wanted& wanted) {
+    return wanted.column == column && wanted.text == text;
+  });
+}
+
+bool RowFilter::is_dropped(std::string_view user) const {
+  return selection_.drop_anonymous != 0 && is_missing(user);
+}
+
 bool RowFilter::has_value(size_t column, std::string_view cell, const Lines& lines) {
   const std::string text = plain_spelling(cell);
   bool found = false;
@@ -58,7 +69,7 @@ bool RowFilter::has_value(size_t column, std::string_view cell, const Lines& lin
 }
 
 bool RowFilter::drops_as_anonymous(std::string_view user) {
-  if (selection_.drop_anonymous == 0 || !is_missing(user)) return false;
+  if (!is_dropped(user)) return false;
   ++selection_.anonymous;
   return true;
 }

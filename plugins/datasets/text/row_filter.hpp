@@ -32,6 +32,15 @@ class RowFilter {
     return all;
   }
 
+  // What `matches` and `drops_as_anonymous` would decide, with nothing counted.
+  template <class Cell>
+  bool would_keep(Cell cell, std::string_view user) const {
+    for (size_t column = 0; column < columns_.size(); ++column) {
+      if (!is_wanted(column, cell(column))) return false;
+    }
+    return !is_dropped(user);
+  }
+
   bool drops_as_anonymous(std::string_view user);
 
   // Logs the values that were left out, and the wanted ones that no row had.
@@ -44,6 +53,8 @@ class RowFilter {
     bool seen = false;
   };
 
+  bool is_wanted(size_t column, std::string_view cell) const;
+  bool is_dropped(std::string_view user) const;
   bool has_value(size_t column, std::string_view cell, const Lines& lines);
 
   Selection& selection_;

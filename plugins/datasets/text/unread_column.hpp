@@ -36,12 +36,19 @@ class UnreadColumn {
 
  private:
   static constexpr uint64_t cells_that_tell = 200;
+  static constexpr uint64_t cells_for_a_stray = 20;  // labels may have a wrong value in so many
+
+  bool holds_labels() const;
 
   std::string setting_;
+  bool named_label_;
+  bool beside_ratings_;
   bool doubt_labels_;
   bool doubt_times_;
   uint64_t cells_ = 0;  // that are not missing
   uint64_t yes_ = 0;
+  uint64_t no_ = 0;
+  uint64_t strays_ = 0;
   uint64_t times_ = 0;
 };
 

@@ -61,14 +61,16 @@ bool is_missing(std::string_view text) {
 
 std::optional<double> truth_value(std::string_view text) {
   const std::string lower = lower_case(text);
-  if (lower == "true" || lower == "yes") return 1;
-  if (lower == "false" || lower == "no") return 0;
+  if (lower == "true" || lower == "yes" || lower == "t" || lower == "y") return 1;
+  if (lower == "false" || lower == "no" || lower == "f" || lower == "n") return 0;
   return std::nullopt;
 }
 
 bool is_number(std::string_view text) {
   return marked_number(text, '.', ',') || marked_number(text, ',', '.');
 }
+
+bool is_beyond_ratings(std::string_view text) { return plain_number(text).value_or(0) >= 1000; }
 
 std::vector<Parameter> ValueReader::parameters() {
   return {Parameter::choice("decimal", {"auto", "point", "comma"}, "The decimal mark"),

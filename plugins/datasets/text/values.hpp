@@ -20,11 +20,14 @@ std::optional<std::string> float_as_integer(std::string_view text);
 // An empty cell, or a word such as NA or null.
 bool is_missing(std::string_view text);
 
-// 1 for true or yes, and 0 for false or no, in any case.
+// 1 for true or yes, and 0 for false or no, in any case. Their first letters count too.
 std::optional<double> truth_value(std::string_view text);
 
 // Whether some setting of `decimal` makes it a number.
 bool is_number(std::string_view text);
+
+// Whether it is a number of 1000 or more, as a year, a day's number or 20240131 is.
+bool is_beyond_ratings(std::string_view text);
 
 class ValueReader {
  public:
