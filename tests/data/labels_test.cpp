@@ -42,7 +42,6 @@ TEST_F(Labels, OnlyTheOnesArePairs) {
 
 TEST_F(Labels, AZeroOnAnotherScaleIsAPair) {
   EXPECT_EQ(pairs(file("u,a,0\nu,b,1\nu,c,10\n")), "u:a u:b u:c");
-  EXPECT_EQ(pairs(file("u,a,0\nu,b,0\n")), "u:a u:b");
   DatasetSpec spec = file("u,a,0\nu,b,1\n");
   spec.min_rating = 0;
   EXPECT_EQ(pairs(spec), "u:a u:b");
@@ -84,6 +83,106 @@ TEST_F(Labels, UnderAnUnknownNameAreAskedAbout) {
   EXPECT_EQ(pairs(file("user,item,rating,verified\n" + rows)), "u:a u:b u:c");
 }
 
+TEST_F(Labels, ZerosThatMayMeanNoNeedMinRating) {
+  for (const auto& [plugin, content] : std::vector<std::pair<std::string, std::string>>{
+           {"table", "u,a,0\nu,b,0\n"},
+           {"table", "user,item,clicked\nu,a,no\n"},
+           {"table", "u,a,0\nu,b,1\nu,c,1\nu,d,2\n"},
+           {"table", "user,item,label\nu,a,0\nu,b,2\nu,c,2\n"},
+           {"jsonl", R"({"user": "u", "item": "a", "label": 2}
+                        {"user": "u", "item": "b", "label": 0})"}}) {
+    DatasetSpec spec = file(content, plugin);
+    EXPECT_THAT(refusal(spec), HasSubstr("Set `min_rating`")) << content;
+    EXPECT_EQ(refusal(spec, {.rules = 1}), "accepted");
+    spec.min_rating = 0;
+    EXPECT_THAT(pairs(spec), HasSubstr("u:a"));
+  }
+  EXPECT_EQ(pairs(file("user,item,label\nu,a,1\nu,b,5\n")), "u:a u:b");
+}
+
+TEST_F(Labels, OfOnePartAreNotLostAmongAnothersRatings) {
+  const auto joined = [&](const char* one, const char* other) {
+    DatasetSpec spec = file("");
+    spec.path.clear();
+    spec.files = {sandbox.write("one", one), sandbox.write("other", other)};
+    return spec;
+  };
+  const char* stars = "v,a,5\nv,b,3\n";
+  for (const char* labels : {"u,a,1\nu,b,0\n", "u,b,0\n"}) {
+    EXPECT_THAT(refusal(joined(stars, labels)), ContainsRegex("other: .*another file has other"));
+    EXPECT_THAT(refusal(given(labels, stars), {.pool = true}),
+                ContainsRegex("train: .*another file has other"));
+  }
+  EXPECT_EQ(pairs(joined("u,a,0\nu,b,10\n", "v,a,0\n")), "u:a u:b v:a");
+  EXPECT_EQ(pairs(joined("u,a,1\n", "v,a,0\n")), "u:a");
+}
+
+TEST_F(Labels, MayBeSingleLetters) {
+  for (const char* rows : {"u,a,Y\nu,b,N\nu,c,Y\n", "u,a,t\nu,b,f\nu,c,t\n"}) {
+    const std::string content = std::string("user,item,kept\n") + rows;
+    ASSERT_THAT(refusal(file(content)), HasSubstr("column 'kept' says yes or no"));
+    EXPECT_EQ(pairs(file(content, "table", {{"rating", text("kept")}})), "u:a u:c");
+  }
+  EXPECT_EQ(pairs(file("user,item,sex\nu,a,F\nv,a,M\nw,a,F\n")), "u:a v:a w:a");
+}
+
+TEST_F(Labels, ThatAreUnreadAreAskedAboutDespiteMinRatingOrAStrayValue) {
+  for (const char* rows : {"u,a,5,1\nu,b,4,0\nu,c,1,1\n", "u,a,5,1\nu,b,4,0\nu,c,1,2\n"}) {
+    DatasetSpec spec = file(std::string("user,item,plays,label\n") + rows);
+    spec.min_rating = 2;
+    EXPECT_THAT(refusal(spec), ContainsRegex("column 'label' says yes or no.*`where`"));
+    spec.where = {{"label", {"1"}}};
+    EXPECT_EQ(pairs(spec), "u:a");
+  }
+  EXPECT_THAT(refusal(file("user,item,plays,label\nu,a,5,0\n")), HasSubstr("says yes or no"));
+  std::string stray = "user,item,bought\nu,a,2\n";
+  for (int row = 0; row < 50; ++row) stray += fmt::format("u,{},{}\n", row, row % 2);
+  EXPECT_THAT(refusal(file(stray)), HasSubstr("column 'bought' says yes or no"));
+}
+
+TEST_F(Dislikes, DoNotChangeWithTheHeldOutRows) {
+  // Each user passed over all 12 items, and later liked 4 of them.
+  const auto log_with = [](const std::map<int, int>& replaced) {
+    std::string rows = "user,item,label,time\n";
+    for (int user = 0; user < 12; ++user) {
+      for (int item = 10; item < 22; ++item) rows += fmt::format("{},{},0,0\n", user, item);
+      for (int n = 0; n < 4; ++n) {
+        const int step = replaced.contains(n) ? replaced.at(n) : n;
+        rows += fmt::format("{},{},1,{}\n", user, 10 + (user + step) % 12, n + 1);
+      }
+    }
+    return rows;
+  };
+  for (const SplitMethod method :
+       {SplitMethod::temporal, SplitMethod::leave_one_out, SplitMethod::global_time}) {
+    const SplitSpec split{method, 0.25, 0.33};
+    for (const uint32_t core : {0, 2}) {
+      const auto with = [&](const std::map<int, int>& replaced) {
+        DatasetSpec spec = file(log_with(replaced));
+        spec.core = core;
+        return dislikes(spec, split);
+      };
+      EXPECT_EQ(with({{3, 7}}), with({}));
+      EXPECT_EQ(with({{2, 9}}), with({}));
+    }
+  }
+
+  // However the pairs are held out, the training pairs are the only gaps.
+  const std::string rows = log_with({});
+  for (auto [spec, split] : std::vector<std::pair<DatasetSpec, SplitSpec>>{
+           {file(rows), {}},
+           {file(rows), {.folds = 2, .fold = 1}},
+           {file(rows, "table", {{"time", text("none")}}), {SplitMethod::leave_one_out}},
+           {given(rows, "0,21,1,9\n"), {.validation = 0.25}},
+           {given(rows, "0,21,1,9\n"), {.pool = true}}}) {
+    spec.with_dislikes = true;
+    const Dataset dataset = load_dataset(spec, split, runtime);
+    EXPECT_EQ(dataset.dislikes.values.size() + dataset.train.values.size(),
+              12 * dataset.item_ids.size())
+        << dataset.protocol;
+  }
+}
+
 TEST_F(Dislikes, AreOfKnownUsersAndItemsAndOweNothingToATestFile) {
   // u:a is liked too, u:c is a test pair, nobody trains on z, w has no pair, and v:a is held out.
   const char* train = "u,a,1\nu,a,0\nu,b,0\nu,c,0\nu,z,0\nv,b,1\nv,c,1\nw,a,0\n";
@@ -101,6 +200,13 @@ TEST_F(Dislikes, FromAfterTheCutAreUnknown) {
   EXPECT_EQ(dislikes(spec, {.method = SplitMethod::leave_one_out, .validation = 0}), "u:c");
   EXPECT_EQ(dislikes(spec, {.method = SplitMethod::global_time, .validation = 0, .test_from = 6}),
             "u:c u:d");
+}
+
+TEST_F(Dislikes, AtTheTimeOfAUsersCutAreUnknown) {
+  // Of the items that u saw at time 2, the one without a label would be the test item.
+  const DatasetSpec spec =
+      file("user,item,label,time\nu,e,0,1\nu,a,1,2\nu,b,1,2\nu,c,0,2\nv,c,1,1\nv,e,1,2\nv,a,1,3\n");
+  EXPECT_EQ(dislikes(spec, {.method = SplitMethod::leave_one_out, .validation = 0}), "u:e");
 }
 
 TEST_F(Dislikes, AndTimesAreKeptOnRequestAndChangeNoOtherDigest) {
