@@ -28,7 +28,6 @@ class Suspects {
   };
 
   void find(const Setup& setup, double ridge, Suspect* lists) const;
-  void keep_likeliest(std::vector<Suspect>& predicted, Suspect* list) const;
 
   uint32_t count_;
   const Suspect* lists_ =
