@@ -7,7 +7,7 @@ TRAINED: list[Table] = [
     {"plugin": "lightgcn", "loss": "softmax"},
     {"plugin": "ego_gcn"},
 ]
-FITTED = ["most_popular", "item_knn", "gf_cf"]
+FITTED = ["most_popular", "item_knn", "gf_cf", "cheby_cf", "ease", "ials"]
 TRAINING: dict[str, Table] = {
     "lastfm": {"epochs": 30},
     "gowalla": {"positives": "capped", "max_positives": 4},
