@@ -14,14 +14,19 @@ class ChebyCf {
     return {
         "cheby_cf",
         "A Chebyshev polynomial and an ideal low-pass filter on the graph; no training",
-        {Parameter::integer("order", 8, "The polynomial's degree").within(1, 64),
+        {Parameter::integer("order", 8, "The polynomial's degree").within(1, 64).usually(4, 16),
          Parameter::real("flatness", 1.5, "Widens the plateau in the middle of the spectrum")
-             .above(0, 100),
+             .above(0, 100)
+             .usually_logarithmic(1, 16),
          Parameter::real("degree_power", 0.3, "Favours popular items, by this power of degree")
-             .within(0, 1),
-         Parameter::integer("rank", 256, "Singular vectors in the ideal filter").within(1, 2048),
+             .within(0, 1)
+             .usually(0.1, 0.5),
+         Parameter::integer("rank", 256, "Singular vectors in the ideal filter")
+             .within(1, 2048)
+             .usually_logarithmic(32, 512),
          Parameter::real("weight", 0.1, "The ideal filter's weight; 0 saves finding the vectors")
-             .within(0, 1000)}};
+             .within(0, 1000)
+             .usually(0, 0.5)}};
   }
 
   explicit ChebyCf(const Setup& setup)

@@ -14,9 +14,13 @@ namespace antipode {
 class Ease {
  public:
   static About about() {
-    return {"ease",
-            "The ridge regression of each item on all others; no training",
-            {Parameter::real("l2", 100, "The penalty on the squared weights").within(0.001, 1e9)}};
+    return {.name = "ease",
+            .help = "The ridge regression of each item on all others; no training",
+            .parameters = {Parameter::real("l2", 100, "The penalty on the squared weights")
+                               .within(0.001, 1e9)
+                               .usually_logarithmic(10, 2000)},
+            // Half of a square of floats, or less where the users are fewer than the items.
+            .item_pair_bytes = 2};
   }
 
   explicit Ease(const Setup& setup)

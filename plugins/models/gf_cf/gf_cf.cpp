@@ -9,11 +9,14 @@ namespace antipode {
 class GfCf {
  public:
   static About about() {
-    return {
-        "gf_cf",
-        "A linear and an ideal low-pass filter on the graph; no training",
-        {Parameter::integer("rank", 256, "Singular vectors in the ideal filter").within(1, 2048),
-         Parameter::real("weight", 0.3, "The ideal filter's weight").within(0, 1000)}};
+    return {"gf_cf",
+            "A linear and an ideal low-pass filter on the graph; no training",
+            {Parameter::integer("rank", 256, "Singular vectors in the ideal filter")
+                 .within(1, 2048)
+                 .usually_logarithmic(16, 512),
+             Parameter::real("weight", 0.3, "The ideal filter's weight")
+                 .within(0, 1000)
+                 .usually(0, 1)}};
   }
 
   explicit GfCf(const Setup& setup)

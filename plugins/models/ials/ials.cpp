@@ -18,11 +18,15 @@ class Ials {
   static About about() {
     return {"ials",
             "Matrix factorisation by alternating least squares over all pairs; no sampler",
-            {Parameter::integer("dim", 64, "Length of an embedding").within(1, 2048),
+            {Parameter::integer("dim", 64, "Length of an embedding")
+                 .within(1, 2048)
+                 .usually_logarithmic(32, 512),
              Parameter::real("unobserved_weight", 0.003, "How strongly every score is drawn to 0")
-                 .within(0, 1000),
+                 .within(0, 1000)
+                 .usually_logarithmic(0.001, 0.1),
              Parameter::real("l2", 0.02, "The penalty on an embedding, for each of its pairs")
-                 .within(1e-6, 1000),
+                 .within(1e-6, 1000)
+                 .usually_logarithmic(0.002, 0.05),
              Parameter::integer("sweeps", 16, "Times that it solves for all users, then all items")
                  .within(1, 1000)}};
   }

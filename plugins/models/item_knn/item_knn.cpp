@@ -13,7 +13,8 @@ class ItemKnn {
     return {"item_knn",
             "The sum of cosines to the user's items; no training",
             {Parameter::integer("neighbours", 100, "The nearest items that each item keeps")
-                 .within(1, 1e5)}};
+                 .within(1, 1e5)
+                 .usually_logarithmic(10, 1000)}};
   }
 
   explicit ItemKnn(const Setup& setup)

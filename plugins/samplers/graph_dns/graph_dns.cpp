@@ -12,11 +12,14 @@ class GraphDns {
     // The first two decide the suspects, and are their key in the cache.
     std::vector<Parameter> parameters{
         Parameter::integer("suspects", 100, "Likely positives to discount, for each user")
-            .within(1, 4096),
+            .within(1, 4096)
+            .usually_logarithmic(25, 400),
         Parameter::real("ridge", 0.05, "The graph filter's penalty, over its greatest eigenvalue")
-            .within(0.001, 1000),
+            .within(0.001, 1000)
+            .usually_logarithmic(0.01, 0.5),
         Parameter::real("discount", 6, "What a typical one of the ten likeliest loses in score")
-            .within(0, 1e6)};
+            .within(0, 1e6)
+            .usually(1, 12)};
     for (Parameter& shared : Candidates::parameters()) parameters.push_back(std::move(shared));
     return {"graph_dns",
             "The best-scored candidate, after a discount for likely positives",
