@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <Eigen/Cholesky>
+#include <optional>
 
 #include "antipode/kernels/best_unseen.hpp"
 #include "antipode/kernels/cholesky.hpp"
@@ -17,17 +18,17 @@ namespace {
 // Lends a test the host's services, as a plugin gets them.
 struct HostBorrower {
   static About about() { return {"host_borrower", "For tests"}; }
-  explicit HostBorrower(const Setup& setup) : host(setup.host()) {}
+  explicit HostBorrower(const Setup& setup) { host = setup.host(); }
   static void score_all(std::span<const User> /*users*/, float* /*scores*/) {}
 
-  Host host;
+  static inline std::optional<Host> host;  // of the latest instance
 };
 
 void expect_best_unseen(const Graph& graph, const kernels::AddScores& add_scores) {
   using List = std::vector<std::pair<float, Item>>;  // minus the score, so that it sorts best first
   const host::Runtime runtime(3);
   const host::Instance borrower(own_model<HostBorrower>(), runtime, {1, &graph.abi()});
-  const Host host = static_cast<const HostBorrower*>(borrower.handle())->host;
+  const Host host = HostBorrower::host.value();
   for (const size_t count : {0, 1, 7, 200, 5000}) {
     std::vector<List> lists(graph.users());
     kernels::for_best_unseen(graph, count, host, add_scores, [&](User user, auto best) {
