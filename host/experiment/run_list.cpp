@@ -64,7 +64,8 @@ class RunLister {
                           place, inputs, cell.run.trains() ? cell.run.train.epochs : 0,
                           run_identity(cell.run, facts.digest + facts.extras_digest), code_digest,
                           facts.digest,
-                          cell.run.model.plugin->abi->item_pair_bytes * std::pow(facts.items, 2)});
+                          cell.run.model.plugin->abi->gram_entry_bytes *
+                              std::pow(std::min(facts.users, facts.items), 2)});
   }
 
   // A configuration's cells on several splits share a mean, so each gets the digests of all.

@@ -52,7 +52,7 @@ class Declarations {
     abi_.needs = list_of(description_.needs);
     abi_.defaults = list_of(description_.defaults);
     abi_.least_negatives = description_.least_negatives;
-    abi_.item_pair_bytes = description_.item_pair_bytes;
+    abi_.gram_entry_bytes = description_.gram_entry_bytes;
   }
 
   void take_code(const antipode_plugin& loaded) {
@@ -118,7 +118,7 @@ PluginDescription description_of(const Plugin& plugin) {
                                 plugin.needs(),
                                 plugin.defaults(),
                                 plugin.abi->least_negatives,
-                                plugin.abi->item_pair_bytes};
+                                plugin.abi->gram_entry_bytes};
   for (const antipode_parameter* parameter : plugin.parameters()) {
     description.parameters.push_back(description_of(whole(parameter)));
   }

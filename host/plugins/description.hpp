@@ -46,11 +46,11 @@ struct PluginDescription {
   std::vector<std::string> needs;
   std::vector<std::string> defaults;
   uint32_t least_negatives = 0;
-  double item_pair_bytes = 0;
+  double gram_entry_bytes = 0;
 
   void serialize(auto& archive) {
     archive(build, kind, name, help, parameters, abilities, needs, defaults, least_negatives,
-            item_pair_bytes);
+            gram_entry_bytes);
   }
 };
 

@@ -46,11 +46,13 @@ void check_memory(const RunList& list, const Jobs& jobs, double bytes) {
   for (const Job& job : jobs.missing) {
     const ListedCell& cell = list.cells[job.cell];
     if (cell.model_bytes <= bytes) continue;
-    throw InputError(fmt::format(
-        "model '{}' needs {:.1f} GB for the {} items of '{}', and {:.1f} GB are free: take a "
-        "machine "
-        "with more, or keep fewer items with item_core",
-        cell.model, cell.model_bytes / 1e9, list.data[cell.data].items, cell.dataset, bytes / 1e9));
+    throw InputError(
+        fmt::format("model '{}' needs {:.1f} GB for the {} users and {} items of '{}', and {:.1f} "
+                    "GB are free: take a "
+                    "machine "
+                    "with more, or keep fewer with core",
+                    cell.model, cell.model_bytes / 1e9, list.data[cell.data].users,
+                    list.data[cell.data].items, cell.dataset, bytes / 1e9));
   }
 }
 

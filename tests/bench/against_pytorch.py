@@ -1,7 +1,7 @@
 """Times training and evaluation against a PyTorch LightGCN, the two taking turns.
 
-The baseline takes TRAIN TEST --epochs --steps --dim --layers --batch --threads, and prints JSON
-with step_s, epoch_s and eval_s. Each ratio is the median over the rounds.
+The baseline takes TRAIN TEST --epochs --steps --dim --layers --batch --threads --method, and
+prints JSON with step_s, epoch_s and eval_s. Each ratio is the median over the rounds.
 """
 
 import argparse
@@ -28,6 +28,7 @@ class Case:
     # then compared, and only a few users are evaluated.
     max_positives: int = 0
     environment: dict[str, str] = field(default_factory=dict)
+    model: str = "lightgcn"
 
 
 SHAPES = [("dim", n) for n in (16, 50, 128, 256)] + [("layers", n) for n in (0, 1, 2, 4)]
@@ -48,6 +49,8 @@ CASES = {
     },
     "lastfm-avx2": Case("lastfm", 15, 20, environment=AVX2),
     "gowalla-avx2": Case("gowalla", 1, 8, max_positives=2, environment=AVX2),
+    "lastfm-xsimgcl": Case("lastfm", 15, 20, model="xsimgcl"),
+    "yelp2018-xsimgcl": Case("yelp2018", 1, 12, max_positives=4, model="xsimgcl"),
     "dense": Case("dense", 1, 20, max_positives=30),
     "hubs": Case("hubs", 1, 8, max_positives=2),
     "onefold": Case("onefold", 1, 8, max_positives=2),
@@ -62,6 +65,8 @@ def time_baseline(
     options["threads"] = arguments.threads
     command = [*shlex.split(arguments.baseline), *map(str, files)]
     command += [f"--{name}={value}" for name, value in options.items()]
+    if case.model != "lightgcn":
+        command.append(f"--method={case.model}")
     timings: dict[str, float] = json.loads(
         subprocess.run(command, check=True, capture_output=True).stdout
     )
@@ -82,7 +87,7 @@ def compare(arguments: argparse.Namespace, name: str, case: Case) -> None:
         for _ in range(arguments.rounds):
             theirs = time_baseline(arguments, case, files)
             for precision, rounds in rows.items():
-                settings = model | {"precision": precision}
+                settings = model | {"plugin": case.model, "precision": precision}
                 ours = timed_run(arguments, dataset=dataset, model=settings, train=train)
                 ratio = theirs["epoch_s"] / ours.epoch_s
                 if case.max_positives:

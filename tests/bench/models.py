@@ -5,7 +5,10 @@ from timed_run import GRAPHS, Table, parser, timed_run
 TRAINED: list[Table] = [
     {"plugin": "lightgcn"},
     {"plugin": "lightgcn", "loss": "softmax"},
+    {"plugin": "lightgcn", "loss": "direct_au"},
     {"plugin": "ego_gcn"},
+    {"plugin": "xsimgcl"},
+    {"plugin": "simgcl"},
 ]
 FITTED = ["most_popular", "item_knn", "gf_cf", "cheby_cf", "ease", "ials"]
 TRAINING: dict[str, Table] = {

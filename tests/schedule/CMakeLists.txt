@@ -1,6 +1,6 @@
 antipode_add_tests(host_schedule test_fixtures)
 add_dependencies(schedule_test antipode)
-foreach(name wayward_sampler diverging_model crashing_dataset listed_model)
+foreach(name wayward_sampler diverging_model crashing_dataset listed_model vast_model)
   antipode_add_test_plugin(faulty ${name} plugins/${name}.cpp)
   add_dependencies(schedule_test ${name})
 endforeach()

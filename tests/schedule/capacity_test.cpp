@@ -16,6 +16,17 @@ TEST(Capacity, GivesEachRunOneThreadUntilCoresWouldBeIdle) {
   EXPECT_EQ(capacity.most_workers(500e9), 1);
 }
 
+TEST(Capacity, AModelThatDeclaresTooMuchMemoryIsRefusedBeforeAnythingIsStored) {
+  const test::Lab lab;
+  lab.experiment("", test::uniform + "[[model]]\nplugin = 'vast'\n");
+  for (const test::Words& options : {test::Words{"--dry-run"}, test::Words{}}) {
+    const test::Finished refused = lab.try_run(options);
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, testing::HasSubstr("'vast' needs 900000.0 GB for the 30 users"));
+  }
+  EXPECT_EQ(lab.rows("SELECT count(*) FROM runs"), "0");
+}
+
 TEST(Capacity, KeepsToWhatTheUserGives) {
   EXPECT_EQ((Capacity{{8, 100e9}, {}, 3}.most_workers(1e9)), 2);
   EXPECT_EQ((Capacity{{8, 100e9}, {}, 3}.threads_of(0, 1)), 3);

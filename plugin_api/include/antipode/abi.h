@@ -505,8 +505,9 @@ typedef struct antipode_plugin {
   const char* const* defaults;
   /* Of a loss: with fewer negatives for each example it is degenerate, and is refused. */
   uint32_t least_negatives;
-  /* Of a model: the memory that it takes for each of items x items, so that planning can refuse. */
-  double item_pair_bytes;
+  /* Of a model: the memory that it takes for each of n x n entries, where n is the number of users
+   * or of items, whichever is less. Planning refuses what will not fit. */
+  double gram_entry_bytes;
 } antipode_plugin;
 
 /* Whether a struct that starts with `size` has this field. */

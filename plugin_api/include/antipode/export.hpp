@@ -28,7 +28,7 @@ struct About {
   // As in antipode_plugin.
   std::vector<const char*> defaults = {};
   uint32_t least_negatives = 0;
-  double item_pair_bytes = 0;
+  double gram_entry_bytes = 0;
 };
 
 enum class Scope : uint32_t { all = ANTIPODE_STATE_ALL, weights = ANTIPODE_STATE_WEIGHTS };
@@ -98,7 +98,7 @@ class Description {
               ANTIPODE_NUMERICS,
               about_.defaults.data(),
               about_.least_negatives,
-              about_.item_pair_bytes};
+              about_.gram_entry_bytes};
   }
 
   static inline antipode_plugin plugin{};

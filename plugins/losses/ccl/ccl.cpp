@@ -15,7 +15,7 @@ class Ccl {
         .parameters = {Parameter::real("margin", 0.4, "A negative below this cosine costs nothing")
                            .within(-1, 0.99)
                            .usually(0.1, 0.9),
-                       Parameter::real("negative_weight", 50,
+                       Parameter::real("negative_weight", 15,
                                        "Weighs the negatives against the positive")
                            .above(0, 1e6)
                            .usually_logarithmic(5, 300)},

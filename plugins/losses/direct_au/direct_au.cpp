@@ -15,9 +15,9 @@ class DirectAu {
   static About about() {
     return {.name = "direct_au",
             .help = "Aligns users with their positives and spreads both out; takes no sampler",
-            .parameters = {Parameter::real("gamma", 1, "Weighs uniformity against alignment")
+            .parameters = {Parameter::real("gamma", 0.3, "Weighs uniformity against alignment")
                                .above(0, 1000)
-                               .usually_logarithmic(0.2, 10)},
+                               .usually_logarithmic(0.1, 5)},
             .defaults = {"model.init_std=0.01"}};
   }
 

@@ -20,7 +20,7 @@ class Ease {
                                .within(0.001, 1e9)
                                .usually_logarithmic(10, 2000)},
             // Half of a square of floats, or less where the users are fewer than the items.
-            .item_pair_bytes = 2};
+            .gram_entry_bytes = 2};
   }
 
   explicit Ease(const Setup& setup)

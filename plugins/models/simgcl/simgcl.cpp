@@ -13,7 +13,7 @@ class SimGcl : public GraphModel {
             parameters({Parameter::real("noise", 0.1, "Length of the noise in each layer")
                             .within(0, 1000)
                             .usually_logarithmic(0.02, 0.5),
-                        Contrast::weight(0.5), Contrast::temperature(0.2)},
+                        Contrast::weight(0.02), Contrast::temperature(0.2)},
                        {.least_layers = 1, .init_std = 0.0075})};
   }
 

@@ -12,7 +12,7 @@ class XSimGcl : public GraphModel {
             parameters({Parameter::real("noise", 0.2, "Length of the noise in each layer")
                             .within(0, 1000)
                             .usually_logarithmic(0.02, 0.5),
-                        Contrast::weight(0.2), Contrast::temperature(0.15)},
+                        Contrast::weight(0.05), Contrast::temperature(0.15)},
                        {.least_layers = 1, .init_std = 0.0075})};
   }
 

@@ -15,7 +15,7 @@ class InBatch {
         .help = "The batch's other positives",
         .parameters = {Parameter::integer("width", 0,
                                           "How many of them, from the first on; 0 for all")
-                           .within(0, 1 << 20)
+                           .within(0, 1e6)
                            .added(),
                        Parameter::real("log_q", 0, "Share of the correction for their popularity")
                            .within(0, 1)

@@ -5,14 +5,10 @@
 
 #include "antipode/graph.hpp"
 #include "antipode/host.hpp"
+#include "antipode/kernels/best_items.hpp"
 #include "antipode/matrix.hpp"
 
 namespace antipode::kernels {
-
-struct ScoredItem {
-  Item item;
-  float score;
-};
 
 // Adds to scores[users][items], which are zeros, for up to GraphFilter::users_at_once users.
 using AddScores = std::function<void(std::span<const User> users, MatrixMap scores)>;
