@@ -1,5 +1,8 @@
 #include <fmt/core.h>
 
+#include <cmath>
+#include <numeric>
+
 #include "host/kit/checks.hpp"
 #include "host/plugins/view_of.hpp"
 #include "host/system/stopwatch.hpp"
@@ -39,6 +42,8 @@ class Drawing {
     const size_t dim = view_of(model_).shape().dim;
     return {reinterpret_cast<const char*>(drawn.vectors), total * dim * sizeof(float)};
   }
+
+  const Graph& graph() const { return graph_; }
 
  private:
   Dataset dataset_;
@@ -109,6 +114,59 @@ std::string sampler_state_survives(const Subject& subject) {
   return "";
 }
 
+// Whether so many hits are credible. Chernoff's bound, exp(-draws * the relative entropy), keeps a
+// false alarm below 1e-10.
+bool fits_chance(double hits, double draws, double chance) {
+  const auto term = [](double seen, double expected) {
+    return seen == 0 ? 0 : seen * std::log(seen / expected);
+  };
+  return term(hits, draws * chance) + term(draws - hits, draws * (1 - chance)) < 24;
+}
+
+void expect_probabilities(Drawing& drawing, User user, uint64_t position) {
+  const Graph& graph = drawing.graph();
+  std::vector<Item> candidates(graph.candidates(user));
+  std::iota(candidates.begin(), candidates.end(), 0);
+  graph.to_candidates(user, candidates);
+  Eigen::ArrayXf logs(candidates.size());
+  drawing.sampler.log_probabilities({&user, 1}, candidates, logs.data());
+  const Eigen::ArrayXd chances =
+      logs.cast<double>().unaryExpr([](double x) { return std::exp(x); });
+  const double total = std::accumulate(chances.begin(), chances.end(), 0.0);
+  expect(std::abs(total - 1) < 1e-4,
+         fmt::format("the probabilities of user {} sum to {:.5g}", user, total));
+
+  constexpr uint32_t width = 50;
+  constexpr size_t draws = many_examples * width;
+  const std::vector<User> users(many_examples, user);
+  const std::vector<Item> positives(many_examples, graph.items_of(user)[0]);
+  std::vector<double> hits(graph.items());
+  for (const Item item :
+       std::span(drawing.sampler.draw({users, positives, width, 0, position}).items, draws))
+    ++hits[item];
+  // The running sums show a slight tilt that no single item does.
+  double hits_so_far = 0;
+  double chance_so_far = 0;
+  for (Eigen::Index n = 0; const Item item : candidates) {
+    hits_so_far += hits[item];
+    chance_so_far += chances(n);
+    expect(fits_chance(hits[item], draws, chances(n) / total),
+           fmt::format("user {} drew item {} {} times, where {:.0f} are expected", user, item,
+                       hits[item], draws * chances(n)));
+    expect(fits_chance(hits_so_far, draws, chance_so_far / total),
+           fmt::format("user {} drew the items up to {} {} times, where {:.0f} are expected", user,
+                       item, hits_so_far, draws * chance_so_far));
+    ++n;
+  }
+}
+
+std::string probabilities_match_draws(const Subject& subject) {
+  if (!subject.plugin().can(ANTIPODE_PROBABILITIES)) return "it gives none";
+  Drawing drawing(subject);
+  for (User user = 0; user < 6; ++user) expect_probabilities(drawing, user, user * many_examples);
+  return "";
+}
+
 std::string trains_a_model(const Subject& subject) {
   const Dataset dataset = planted_dataset();
   const CheckRuntime runtime(1);
@@ -145,6 +203,10 @@ std::vector<Check> sampler_checks() {
            saturated_users_end},
           {"state survives a checkpoint",
            "Add save() and load(), with all that earlier draws changed.", sampler_state_survives},
+          {"probabilities sum to 1 and match the draws",
+           "In log_probabilities(), give the natural logarithm of one draw's chance, among the "
+           "user's candidates alone.",
+           probabilities_match_draws},
           {"it trains a model",
            "Give finite vectors and gradients, and list in `needs` each ability that you call.",
            trains_a_model},

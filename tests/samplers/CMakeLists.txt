@@ -1,1 +1,2 @@
 antipode_add_tests(test_fixtures)
+add_dependencies(samplers_test antipode faulty_sampler)

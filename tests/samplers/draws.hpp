@@ -47,11 +47,31 @@ inline testing::AssertionResult drawn_like(const std::vector<Item>& drawn,
                                      << " for weights " << testing::PrintToString(weights);
 }
 
+// By item, and 0 for the user's training items.
+inline std::vector<double> stated_chances(const host::CheckedSampler& sampler, const Graph& graph,
+                                          User user) {
+  std::vector<double> chances(graph.items());
+  for (Item item = 0; item < graph.items(); ++item) {
+    float logarithm = -INFINITY;
+    if (!graph.has(user, item)) sampler.log_probabilities({&user, 1}, {&item, 1}, &logarithm);
+    chances[item] = std::exp(logarithm);
+  }
+  return chances;
+}
+
+// Both the draws and the probabilities that the sampler states.
 inline testing::AssertionResult draws_like(const host::Configured& configured,
                                            const host::Dataset& dataset, User user,
                                            const std::vector<double>& weights) {
   const UncachedRuntime runtime;
   host::CheckedSampler sampler(configured, dataset, 7, runtime, nullptr);
+  const std::vector<double> chances = stated_chances(sampler, dataset.graph(), user);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (size_t item = 0; item < weights.size(); ++item) {
+    if (std::abs(chances.at(item) * total - weights[item]) <= 1e-4 * weights[item]) continue;
+    return testing::AssertionFailure() << "probabilities " << testing::PrintToString(chances)
+                                       << " for weights " << testing::PrintToString(weights);
+  }
   return drawn_like(draw_for(sampler, dataset, std::vector<User>(10000, user), 3), weights);
 }
 

@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include <fstream>
 
 #include "antipode/network_sampler.hpp"
@@ -206,6 +208,35 @@ TEST_F(MeasureCache, NoLimitChangesADraw) {
   runtime.limits = host::Limits::from_environment();
   runtime.limits.cache_folder = sandbox.write("not a folder", "");
   EXPECT_EQ(draw(listed(measures, {})), expected);
+}
+
+TEST_F(MeasureCache, ProbabilitiesComeFromTheCacheOrFromMemoryOrAreRefused) {
+  const host::Configured scaled = listed(measures, {{"rule", text("scaled")}});
+  const auto chances = [&] {
+    return stated_chances(host::CheckedSampler(scaled, dataset, 1, runtime, nullptr),
+                          dataset.graph(), 0);
+  };
+  runtime.limits.sampler_bytes = 0;
+  const std::vector<double> cached = chances();
+  runtime.limits.cache_bytes = 0;
+  EXPECT_THAT(chances,
+              testing::ThrowsMessage<host::PluginError>(testing::HasSubstr("ANTIPODE_CACHE_GB")));
+  runtime.limits.sampler_bytes = 160;  // twice the measure
+  EXPECT_EQ(chances(), cached);
+}
+
+TEST_F(MeasureCache, AskingForProbabilitiesChangesNoDrawAndNoState) {
+  runtime.limits.cache_bytes = 0;
+  const host::Configured plain = listed(measures, {});
+  const auto run = [&](bool asks) {
+    host::CheckedSampler sampler(plain, dataset, 1, runtime, nullptr);
+    draw_for(sampler, dataset, {0, 1}, 5);
+    if (asks) stated_chances(sampler, dataset.graph(), 0);
+    std::pair<std::vector<Item>, std::string> found{draw_for(sampler, dataset, {0, 1, 0}, 50), ""};
+    sampler.save(found.second);
+    return found;
+  };
+  EXPECT_EQ(run(true), run(false));
 }
 
 TEST_F(MeasureCache, CancellingLeavesNoFile) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -14,10 +15,10 @@ namespace antipode {
 // its own, drawn with replacement from a proposal. Its sampler needs ANTIPODE_SCORE.
 class Candidates {
  public:
-  // The sampler's own parameters, after the two that this class reads.
-  static std::vector<Parameter> parameters(std::vector<Parameter> own = {}) {
+  // The sampler's own parameters, after the two that this class reads. `count` is a default.
+  static std::vector<Parameter> parameters(std::vector<Parameter> own = {}, int64_t count = 16) {
     own.insert(own.begin(),
-               {Parameter::integer("candidates", 16, "Items to choose each negative from")
+               {Parameter::integer("candidates", count, "Items to choose each negative from")
                     .within(1, 4096)
                     .usually_logarithmic(2, 64),
                 Parameter::sampler("proposal", "uniform", "The static sampler that draws them")});

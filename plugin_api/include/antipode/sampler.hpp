@@ -12,6 +12,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "antipode/batch.hpp"
@@ -19,6 +20,19 @@
 #include "antipode/matrix.hpp"
 
 namespace antipode {
+
+// For log_probabilities(): fills `logs` with the logarithm of chance(user, item), in parallel.
+template <class Chance>
+void fill_logarithms(const Host& host, std::span<const User> users, std::span<const Item> items,
+                     MatrixMap logs, Chance chance) {
+  const auto width = static_cast<size_t>(logs.cols());
+  host.parallel_ranges(users.size(), 256, [&](size_t begin, size_t end) {
+    for (size_t n = begin; n < end; ++n) {
+      for (size_t k = 0; k < width; ++k)
+        logs(n, k) = static_cast<float>(std::log(chance(users[n], items[n * width + k])));
+    }
+  });
+}
 
 // The base of a sampler whose negatives depend on the user alone. It supplies threads and streams.
 class StaticSampler {
@@ -49,6 +63,7 @@ class StaticSampler {
   }
 
  protected:
+  const Host& host() const { return host_; }
   const Graph& graph() const { return graph_; }
 
  private:

@@ -20,7 +20,9 @@ class Diffusion : public Measure {
   static About about() {
     return {"diffusion",
             "By the diffusion distance to the item",
-            {Parameter::real("tau", 2, "The diffusion time").above(0, 50)}};
+            {Parameter::real("tau", 2, "The diffusion time")
+                 .above(0, 50)
+                 .usually_logarithmic(0.5, 10)}};
   }
 
   explicit Diffusion(const Setup& setup)

@@ -8,8 +8,9 @@ class Dins : public LayerMixer {
   static About about() {
     return {"dins",
             "Each layer's hardest candidate, mixed with the positive dimension by dimension",
-            Candidates::parameters(
-                {Parameter::real("beta", 0.3, "The positive's weight in the mix").above(0, 1000)}),
+            Candidates::parameters({Parameter::real("beta", 0.3, "The positive's weight in the mix")
+                                        .above(0, 1000)
+                                        .usually_logarithmic(0.05, 10)}),
             needs()};
   }
 

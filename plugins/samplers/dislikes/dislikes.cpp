@@ -1,3 +1,4 @@
+#include "antipode/proposal.hpp"
 #include "antipode/sampler.hpp"
 
 namespace antipode {
@@ -8,7 +9,9 @@ class DislikesSampler {
   static About about() {
     return {"dislikes",
             "A share of the negatives from the user's own dislikes",
-            {Parameter::real("share", 0.02, "The chance that a negative is a dislike").within(0, 1),
+            {Parameter::real("share", 0.02, "The chance that a negative is a dislike")
+                 .within(0, 1)
+                 .usually_logarithmic(0.005, 0.3),
              Parameter::sampler("proposal", "uniform", "The static sampler that draws the others")},
             {},
             {ANTIPODE_WITH_DISLIKES}};
@@ -17,12 +20,11 @@ class DislikesSampler {
   explicit DislikesSampler(const Setup& setup)
       : setup_(setup),
         share_(setup.real("share")),
-        proposal_(*setup.value("proposal", ANTIPODE_SAMPLER).proposal),
+        proposal_(setup, "proposal"),
         stream_(setup.host().stream("dislikes")) {}
 
   void draw(const Batch& batch, const Negatives& negatives) const {
-    const antipode_batch examples = batch.abi();
-    throw_if(proposal_.draw(proposal_.context, &examples, negatives.items));
+    proposal_.draw(batch, batch.negatives, negatives.items);
     setup_.host().parallel_ranges(batch.size(), 1024, [&](size_t begin, size_t end) {
       for (size_t n = begin; n < end; ++n) {
         const auto disliked = setup_.dislikes_of(batch.users[n]);
@@ -35,10 +37,27 @@ class DislikesSampler {
     });
   }
 
+  void log_probabilities(std::span<const User> users, std::span<const Item> items,
+                         MatrixMap logs) const {
+    logs = proposal_.log_probabilities(users, items);
+    const auto width = static_cast<size_t>(logs.cols());
+    setup_.host().parallel_ranges(users.size(), 256, [&](size_t begin, size_t end) {
+      for (size_t n = begin; n < end; ++n) {
+        const auto disliked = setup_.dislikes_of(users[n]);
+        if (disliked.empty()) continue;
+        const double each = share_ / static_cast<double>(disliked.size());
+        for (size_t k = 0; k < width; ++k) {
+          const double own = sorted_contains(disliked, items[n * width + k]) ? each : 0;
+          logs(n, k) = static_cast<float>(std::log(own + (1 - share_) * std::exp(logs(n, k))));
+        }
+      }
+    });
+  }
+
  private:
   Setup setup_;
   double share_;
-  antipode_proposal proposal_;
+  Proposal proposal_;
   Stream stream_;
 };
 

@@ -14,7 +14,8 @@ class DynamicSampler {
             "The candidate that the model scores highest",
             Candidates::parameters(
                 {Parameter::integer("top", 1, "Pick evenly among this many of the best")
-                     .within(1, 4096)}),
+                     .within(1, 4096)
+                     .usually_logarithmic(1, 8)}),
             {ANTIPODE_SCORE}};
   }
 

@@ -13,7 +13,9 @@ class PathDensity : public Measure {
     return {"path_density",
             "By the number of random walks from the user that visit the item",
             {Parameter::integer("walks", 1000, "Walks from each user").within(1, 1e7),
-             Parameter::integer("steps", 10, "Edges in a walk").within(1, 1000),
+             Parameter::integer("steps", 10, "Edges in a walk")
+                 .within(1, 1000)
+                 .usually_logarithmic(3, 30),
              Parameter::integer("walk_seed", 0, "The walks' own seed").within(0)}};
   }
 

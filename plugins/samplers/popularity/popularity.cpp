@@ -12,7 +12,7 @@ class PopularitySampler : public StaticSampler {
   static About about() {
     return {"popularity",
             "Items in proportion to a power of their number of users",
-            {Parameter::real("exponent", 0.75, "The power").within(-2, 2)}};
+            {Parameter::real("exponent", 0.75, "The power").within(-2, 2).usually(-0.5, 1)}};
   }
 
   explicit PopularitySampler(const Setup& setup) : StaticSampler(setup) {
@@ -29,7 +29,7 @@ class PopularitySampler : public StaticSampler {
     for (User user = 0; user < graph().users(); ++user) {
       uint64_t cut = 0;
       for (const Item item : graph().items_of(user)) {
-        cut_through_.push_back(cut += starts_[item + 1] - starts_[item]);
+        cut_through_.push_back(cut += stretch_length(item));
       }
     }
   }
@@ -37,7 +37,7 @@ class PopularitySampler : public StaticSampler {
   Item pick(User user, Random& random) const override {
     const auto seen = graph().items_of(user);
     const uint64_t* cuts = cut_through_.data() + graph().abi().user_offsets[user];
-    const uint64_t length = starts_.back() - cuts[seen.size() - 1];
+    const uint64_t length = line_length(user);
     uint64_t point =
         std::min(length - 1, static_cast<uint64_t>(random.uniform() * static_cast<double>(length)));
     const size_t passed = count_leading(
@@ -47,7 +47,19 @@ class PopularitySampler : public StaticSampler {
         count_leading(graph().items(), [&](size_t item) { return starts_[item + 1] <= point; }));
   }
 
+  void log_probabilities(std::span<const User> users, std::span<const Item> items,
+                         MatrixMap logs) const {
+    fill_logarithms(host(), users, items, logs, [&](User user, Item item) {
+      return static_cast<double>(stretch_length(item)) / static_cast<double>(line_length(user));
+    });
+  }
+
  private:
+  uint64_t stretch_length(Item item) const { return starts_[item + 1] - starts_[item]; }
+  uint64_t line_length(User user) const {
+    return starts_.back() - cut_through_[graph().abi().user_offsets[user + 1] - 1];
+  }
+
   std::vector<uint64_t> starts_{0};
   std::vector<uint64_t> cut_through_;  // for each pair: the length of the user's items up to it
 };

@@ -18,6 +18,12 @@ class UniformSampler : public StaticSampler {
     for (uint32_t& rank : items) rank = random.below(candidates);
     graph().to_candidates(user, items);
   }
+
+  void log_probabilities(std::span<const User> users, std::span<const Item> /*items*/,
+                         MatrixMap logs) const {
+    for (size_t n = 0; n < users.size(); ++n)
+      logs.row(n).setConstant(static_cast<float>(-std::log(graph().candidates(users[n]))));
+  }
 };
 
 }  // namespace antipode

@@ -11,14 +11,15 @@ class FaultySampler {
   static About about() {
     return {"faulty_sampler",
             "For tests",
-            {Parameter::choice(
-                "fault",
-                {"none", "positive", "threads", "batches", "seed", "hangs", "state", "crashes"},
-                "Which")}};
+            {Parameter::choice("fault",
+                               {"none", "positive", "threads", "batches", "seed", "hangs", "state",
+                                "crashes", "sum", "tilt", "swap"},
+                               "Which")}};
   }
 
   explicit FaultySampler(const Setup& setup)
-      : graph_(setup.graph()),
+      : host_(setup.host()),
+        graph_(setup.graph()),
         fault_(setup.text("fault")),
         stream_(setup.host()
                     .stream("negatives", fault_ == "seed" ? 0 : setup.abi().host->seed)
@@ -39,7 +40,21 @@ class FaultySampler {
     }
   }
 
+  void log_probabilities(std::span<const User> users, std::span<const Item> items,
+                         MatrixMap logs) const {
+    fill_logarithms(host_, users, items, logs, [&](User user, Item item) {
+      if (fault_ == "sum") return 1.0 / graph_.items();
+      const uint32_t count = graph_.candidates(user);
+      // What one half of the candidates gains, or the first alone, as many of the last lose.
+      const uint32_t moved = fault_ == "tilt" ? count / 2 : 1;
+      const double error = fault_ == "tilt" ? 0.06 : fault_ == "swap" ? 0.7 : 0;
+      if (item <= graph_.candidate(user, moved - 1)) return (1 + error) / count;
+      return (item >= graph_.candidate(user, count - moved) ? 1 - error : 1) / count;
+    });
+  }
+
  private:
+  Host host_;
   Graph graph_;
   std::string fault_;
   Stream stream_;

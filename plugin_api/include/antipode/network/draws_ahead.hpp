@@ -56,6 +56,8 @@ class DrawsAhead {
     if (!owed.empty()) refill(std::move(owed));
   }
 
+  const Rule& rule() const { return rule_; }
+
   void save(const Writer& writer) const {
     for (const Queue& queue : queues_) writer.write(queue.taken);
   }

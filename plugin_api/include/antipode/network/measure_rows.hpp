@@ -22,18 +22,7 @@ class MeasureRows {
         graph_(setup.graph()),
         measure_(measure),
         greatest_(measure.greatest_whole_value()) {
-    with_value_type([&]<class Value>(Value) {
-      const uint64_t length = uint64_t{graph_.users()} * graph_.items() * sizeof(Value);
-      stored_ = host_.cached(key, length, [&](std::byte* bytes) {
-        std::vector<uint32_t> all(blocks());
-        std::iota(all.begin(), all.end(), 0);
-        for_each_block(all, [&](UserRange users) {
-          compute<Value>(users, [&](User user, std::span<const Value> row) {
-            std::memcpy(bytes + user * row.size_bytes(), row.data(), row.size_bytes());
-          });
-        });
-      });
-    });
+    stored_ = host_.cached(key, length(), [&](std::byte* bytes) { fill(bytes); });
     if (stored_ == nullptr) {
       host_.log(
           "the measure does not fit in the cache, so it is computed again as training needs it");
@@ -56,19 +45,64 @@ class MeasureRows {
                     [&] { return [&](size_t n) { work(users_of(chosen[n])); }; });
   }
 
+  template <class Work>
+  void for_all_blocks(Work work) {
+    std::vector<uint32_t> all(blocks());
+    std::iota(all.begin(), all.end(), 0);
+    for_each_block(all, work);
+  }
+
   // Within for_each_block: calls visit(user, span of values) for each of the block's users.
   template <class Visit>
   void read(UserRange users, Visit visit) const {
     with_value_type([&]<class Value>(Value) {
       if (stored_ == nullptr) return compute<Value>(users, visit);
-      const auto* values = reinterpret_cast<const Value*>(stored_);
-      for (User user = users.begin; user < users.end; ++user) {
-        visit(user, std::span(values + size_t{user} * graph_.items(), graph_.items()));
-      }
+      for (User user = users.begin; user < users.end; ++user) visit(user, stored_row<Value>(user));
     });
   }
 
+  // Makes at() work. Rows that are not cached take the half of the memory budget that was for
+  // computing them again.
+  void hold_all() {
+    if (stored_ != nullptr) return;
+    if (length() > host_.memory_budget() / 2) {
+      throw Error("its probabilities need the whole measure, of " +
+                  std::to_string((length() + 999'999) / 1'000'000) +
+                  " MB: make room in the cache (ANTIPODE_CACHE_GB), set ANTIPODE_SAMPLER_GB to "
+                  "twice that size, or turn off the setting that asks for them, such as `log_q`");
+    }
+    held_.resize(length());
+    fill(held_.data());
+    stored_ = held_.data();
+  }
+
+  float at(User user, Item item) const {
+    float measure = 0;
+    with_value_type([&]<class Value>(Value) { measure = stored_row<Value>(user)[item]; });
+    return measure;
+  }
+
  private:
+  uint64_t length() const {
+    uint64_t bytes = uint64_t{graph_.users()} * graph_.items();
+    with_value_type([&](auto value) { bytes *= sizeof value; });
+    return bytes;
+  }
+
+  template <class Value>
+  std::span<const Value> stored_row(User user) const {
+    return {reinterpret_cast<const Value*>(stored_) + size_t{user} * graph_.items(),
+            graph_.items()};
+  }
+
+  void fill(std::byte* bytes) {
+    for_all_blocks([&](UserRange users) {
+      read(users, [&](User user, auto row) {
+        std::memcpy(bytes + user * row.size_bytes(), row.data(), row.size_bytes());
+      });
+    });
+  }
+
   template <class Use>
   void with_value_type(Use use) const {
     if (greatest_ == 0 || greatest_ > UINT16_MAX) return use(float{});
@@ -123,7 +157,8 @@ class MeasureRows {
   Measure& measure_;
   uint32_t greatest_;
   bool prepared_ = false;
-  const std::byte* stored_ = nullptr;
+  std::vector<std::byte> held_;
+  const std::byte* stored_ = nullptr;  // in the cache, or in held_
 };
 
 }  // namespace antipode

@@ -25,7 +25,8 @@ struct Rule {
             .within(1, 1e9),
         Parameter::real("quantile", 0.5, "For quantile: where the window lies").within(0, 1),
         Parameter::real("uniform_mix", 0, "The chance that a negative is uniform instead")
-            .within(0, 1)};
+            .within(0, 1)
+            .usually(0, 0.9)};
   }
 
   explicit Rule(const Setup& setup)
@@ -69,6 +70,27 @@ struct Rule {
     return std::min(centre - std::min(centre, window / 2), latest);
   }
 
+  // For scaled, a user's least and greatest measure. For a window, those at its ends.
+  struct Bounds {
+    float low = 0;
+    float high = 0;
+  };
+
+  // Replaces each measure by its weight.
+  void weigh(std::span<float> measures, Bounds bounds) const {
+    const auto [low, high] = bounds;
+    if (kind == Kind::inverse) {
+      for (float& x : measures) x = 1 / (1 + x);
+    } else if (kind == Kind::scaled) {
+      const float span = std::max(high - low, std::numeric_limits<float>::min());
+      const float rise = scale - 1;
+      for (float& x : measures) x = 1 + rise * ((x - low) / span);
+    } else if (kind != Kind::proportional) {
+      for (float& x : measures)
+        x = static_cast<float>(static_cast<int>(x >= low) & static_cast<int>(x <= high));
+    }
+  }
+
   static constexpr std::array names{"proportional", "inverse", "scaled",
                                     "highest",      "lowest",  "quantile"};
   Kind kind;
@@ -97,10 +119,14 @@ class Chances {
     }
     std::copy(row.begin() + from, row.end(), next);
     std::fill(weights_.begin() + static_cast<ptrdiff_t>(count), weights_.end(), weights_.front());
-    weigh(count, std::is_integral_v<Value>);
+    bounds_ = find_bounds(count, std::is_integral_v<Value>);
+    rule_.weigh(weights_, bounds_);
     std::fill(weights_.begin() + static_cast<ptrdiff_t>(count), weights_.end(), 0.0F);
     add_up();
   }
+
+  Rule::Bounds bounds() const { return bounds_; }
+  double total_weight() const { return totals_.back(); }
 
   // Fills `items` with the draws at the stream's positions from `first` on. A draw is one long
   // chain of dependent steps, so each step is taken for all of them, and the processor overlaps
@@ -153,7 +179,7 @@ class Chances {
     });
   }
 
-  std::pair<float, float> extremes() const {
+  Rule::Bounds extremes() const {
     std::array<float, group> least;
     std::array<float, group> most;
     least.fill(weights_.front());
@@ -169,10 +195,10 @@ class Chances {
   }
 
   // The measures of these two ranks.
-  std::pair<float, float> at_ranks(size_t count, size_t first, size_t last, bool whole) {
+  Rule::Bounds at_ranks(size_t count, size_t first, size_t last, bool whole) {
     const std::span measures(weights_.data(), count);
     if (whole) {
-      std::vector<size_t> at_most(static_cast<size_t>(extremes().second) + 1);
+      std::vector<size_t> at_most(static_cast<size_t>(extremes().high) + 1);
       for (const float measure : measures) ++at_most[static_cast<uint32_t>(measure)];
       std::partial_sum(at_most.begin(), at_most.end(), at_most.begin());
       const auto value = [&](size_t rank) {
@@ -188,21 +214,11 @@ class Chances {
     return {low, *at(last)};
   }
 
-  void weigh(size_t count, bool whole) {
-    if (rule_.kind == Rule::Kind::inverse) {
-      for (float& x : weights_) x = 1 / (1 + x);
-    } else if (rule_.kind == Rule::Kind::scaled) {
-      const auto [least, most] = extremes();
-      const float span = std::max(most - least, std::numeric_limits<float>::min());
-      const float rise = rule_.scale - 1;
-      for (float& x : weights_) x = 1 + rise * ((x - least) / span);
-    } else if (rule_.kind != Rule::Kind::proportional) {
-      const size_t first = rule_.window_start(count);
-      const auto [low, high] =
-          at_ranks(count, first, std::min(first + rule_.window, count) - 1, whole);
-      for (float& x : weights_)
-        x = static_cast<float>(static_cast<int>(x >= low) & static_cast<int>(x <= high));
-    }
+  Rule::Bounds find_bounds(size_t count, bool whole) {
+    if (rule_.kind == Rule::Kind::scaled) return extremes();
+    if (rule_.kind < Rule::Kind::highest) return {};
+    const size_t first = rule_.window_start(count);
+    return at_ranks(count, first, std::min(first + rule_.window, count) - 1, whole);
   }
 
   void add_up() {
@@ -220,6 +236,7 @@ class Chances {
   const Rule& rule_;
   const Graph& graph_;
   User user_ = 0;
+  Rule::Bounds bounds_;
   std::vector<float> weights_;  // by candidate; first the measures, then their weights
   std::vector<double> totals_;  // of the groups before each one
   std::vector<OpenDraw> open_;
