@@ -105,16 +105,18 @@ TEST_F(Choice, GraphDnsDiscountsWhatTheGraphSuggests) {
 TEST_F(Choice, SoftmaxWeighsByTheLosses) {
   // Z = softplus(-1, -2, -0.5, 1) = 0.31326, 0.12693, 0.47408, 1.31326; its variance is 0.20580,
   // so t = 0.32078 and exp((Z - 1.31326) / t) = 0.04427, 0.02477, 0.07309, 1.
-  const Negatives& negatives = draw("softmax", {});
+  const Negatives& negatives = draw("softmax", {{"log_q", {false}}});
   EXPECT_THAT(first(4, negatives.items), ElementsAre(4, 3, 2, 1));
   EXPECT_THAT(first(4, negatives.weights),
               Pointwise(FloatNear(1e-4), {0.03876, 0.02169, 0.06399, 0.87556}));
-  EXPECT_THAT(first(2, draw("softmax", {{"candidates", integer(1)}}, 1, 2).weights),
-              ElementsAre(0.5, 0.5));
+  EXPECT_THAT(
+      first(2, draw("softmax", {{"candidates", integer(1)}, {"log_q", {false}}}, 1, 2).weights),
+      ElementsAre(0.5, 0.5));
 }
 
 TEST_F(Choice, AhnsTakesTheScoreNearestItsTarget) {
-  EXPECT_EQ(*draw("ahns", {}).items, 4);                                       // 0.1 / 2
+  EXPECT_EQ(*draw("ahns", {}).items, 1);                                       // 10 / 2
+  EXPECT_EQ(*draw("ahns", {{"beta", {0.1}}}).items, 4);                        // 0.1 / 2
   EXPECT_EQ(*draw("ahns", {{"beta", {1.2}}}).items, 2);                        // 1.2 / 2
   EXPECT_EQ(*draw("ahns", {{"beta", {1.0}}, {"alpha", {-2.0}}}).items, 3);     // 1 / -1
   EXPECT_EQ(*draw("ahns", {{"beta", {1000.0}}, {"alpha", {-1.0}}}).items, 1);  // 1000 / 1e-6

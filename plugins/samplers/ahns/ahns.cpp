@@ -12,9 +12,13 @@ class AdaptiveHardness {
     return {"ahns",
             "The candidate whose score is nearest beta * (positive's score + alpha)^(p + 1)",
             Candidates::parameters(
-                {Parameter::real("p", -2, "The power, less 1").within(-5, 0),
-                 Parameter::real("alpha", 1, "Added to the positive's score").within(-1000, 1000),
-                 Parameter::real("beta", 0.1, "Scales the target").within(-1000, 1000)}),
+                {Parameter::real("p", -2, "The power, less 1").within(-5, 0).usually(-3, -1),
+                 Parameter::real("alpha", 1, "Added to the positive's score")
+                     .within(-1000, 1000)
+                     .usually_logarithmic(0.1, 10),
+                 Parameter::real("beta", 10, "Scales the target")
+                     .within(-1000, 1000)
+                     .usually_logarithmic(0.1, 100)}),
             {ANTIPODE_SCORE}};
   }
 
