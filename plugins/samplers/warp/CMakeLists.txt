@@ -1,0 +1,1 @@
+antipode_ship_plugin()
