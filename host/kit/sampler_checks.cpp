@@ -162,6 +162,7 @@ void expect_probabilities(Drawing& drawing, User user, uint64_t position) {
 
 std::string probabilities_match_draws(const Subject& subject) {
   if (!subject.plugin().can(ANTIPODE_PROBABILITIES)) return "it gives none";
+  if (!subject.plugin().needs().empty()) return "not asked of a sampler that is no proposal";
   Drawing drawing(subject);
   for (User user = 0; user < 6; ++user) expect_probabilities(drawing, user, user * many_examples);
   return "";

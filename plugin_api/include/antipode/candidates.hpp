@@ -12,7 +12,7 @@
 namespace antipode {
 
 // The items that a sampler which looks at the model chooses from. Each negative of each example has
-// its own, drawn with replacement from a proposal. Its sampler needs ANTIPODE_SCORE.
+// its own, drawn with replacement from a proposal. Scores need ANTIPODE_SCORE.
 class Candidates {
  public:
   // The sampler's own parameters, after the two that this class reads. `count` is a default.

@@ -28,7 +28,7 @@ class Dens {
                      .above(0, 1000)
                      .usually_logarithmic(1e-4, 0.01)},
                 6),
-            {ANTIPODE_SCORE, ANTIPODE_EMBEDDINGS, ANTIPODE_VECTOR_NEGATIVES}};
+            {ANTIPODE_EMBEDDINGS, ANTIPODE_VECTOR_NEGATIVES}};
   }
 
   explicit Dens(const Setup& setup)
