@@ -2,6 +2,7 @@
 
 #include "tests/fixtures/datasets.hpp"
 #include "tests/fixtures/gcn_probe.hpp"
+#include "tests/fixtures/instruction_sets.hpp"
 #include "tests/fixtures/near.hpp"
 #include "tests/samplers/examples.hpp"
 
@@ -199,7 +200,7 @@ void expect_plain_dens(Eigen::Index dim, size_t layers, uint32_t negatives) {
 TEST(Dens, MatchesAPlainImplementationInValueAndGradient) {
   expect_plain_dens(5, 1, 1);
   expect_plain_dens(32, 2, 1);
-  expect_plain_dens(37, 3, 3);
+  on_each_instruction_set([] { expect_plain_dens(37, 3, 3); });
 }
 
 // Here the difference is taken through the sampler and the model themselves.

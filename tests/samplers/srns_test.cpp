@@ -2,6 +2,7 @@
 
 #include "tests/fixtures/datasets.hpp"
 #include "tests/fixtures/gcn_probe.hpp"
+#include "tests/fixtures/instruction_sets.hpp"
 #include "tests/samplers/examples.hpp"
 
 namespace antipode::test {
@@ -83,34 +84,36 @@ Eigen::MatrixXd all_scores(const GcnProbe& model) {
          embeddings.bottomRows(model.graph().items()).transpose();
 }
 
+void expect_plain_srns(double alpha) {
+  const host::Dataset dataset = synthetic_dataset(90, 61, 700);
+  const GcnProbe model(
+      configured("lightgcn", {{"dim", integer(7)}, {"init_std", {1.5}}, {"learning_rate", {0.1}}}),
+      dataset);
+  host::CheckedSampler sampler(
+      with_uniform_proposal("srns", {{"memory", integer(PlainSrns::size)},
+                                     {"candidates", integer(PlainSrns::fresh)},
+                                     {"temperature", {PlainSrns::temperature}},
+                                     {"warmup", integer(PlainSrns::warmup)},
+                                     {"alpha", {alpha}}}),
+      dataset, 1, model.runtime(), &model.instance());
+  PlainSrns plain(dataset, alpha);
+  for (uint32_t step = 0; step < 18; ++step) {
+    const RandomExamples examples(model.graph(), 150, 2, step / 2, step * 150);
+    const Negatives& negatives = sampler.draw(examples.batch);
+    ASSERT_EQ(std::vector(negatives.items, negatives.items + 300),
+              plain.draw(examples.batch, all_scores(model)))
+        << "alpha " << alpha << ", step " << step;
+    model.loss(examples.batch, negatives);
+    model.update();
+    if (step % 2 == 1) plain.end_epoch(all_scores(model));
+  }
+}
+
 }  // namespace
 
 TEST(Srns, MatchesAPlainImplementationOverNineEpochs) {
-  const host::Dataset dataset = synthetic_dataset(90, 61, 700);
-  for (const double alpha : {0.0, 5.0}) {
-    const GcnProbe model(
-        configured("lightgcn",
-                   {{"dim", integer(7)}, {"init_std", {1.5}}, {"learning_rate", {0.1}}}),
-        dataset);
-    host::CheckedSampler sampler(
-        with_uniform_proposal("srns", {{"memory", integer(PlainSrns::size)},
-                                       {"candidates", integer(PlainSrns::fresh)},
-                                       {"temperature", {PlainSrns::temperature}},
-                                       {"warmup", integer(PlainSrns::warmup)},
-                                       {"alpha", {alpha}}}),
-        dataset, 1, model.runtime(), &model.instance());
-    PlainSrns plain(dataset, alpha);
-    for (uint32_t step = 0; step < 18; ++step) {
-      const RandomExamples examples(model.graph(), 150, 2, step / 2, step * 150);
-      const Negatives& negatives = sampler.draw(examples.batch);
-      ASSERT_EQ(std::vector(negatives.items, negatives.items + 300),
-                plain.draw(examples.batch, all_scores(model)))
-          << "alpha " << alpha << ", step " << step;
-      model.loss(examples.batch, negatives);
-      model.update();
-      if (step % 2 == 1) plain.end_epoch(all_scores(model));
-    }
-  }
+  expect_plain_srns(0);
+  on_each_instruction_set([] { expect_plain_srns(5); });
 }
 
 // With one item remembered and one fresh, the redraw is Barker's rule, whose chain ends in the
