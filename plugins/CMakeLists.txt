@@ -4,10 +4,11 @@ add_custom_target(shipped_plugins)
 # computes. tests/upgrade ties each to pinned results. A plugin that is not listed counts by its
 # binary, and a data set's plugin by the data that it gives.
 foreach(name ego_gcn gf_cf item_knn lightgcn most_popular ahns diffusion dins dns graph_dns in_batch
-             mixgcf path_density path_length popularity python softmax uniform bpr_loss softmax_loss)
+             mixgcf path_density path_length popularity python uniform bpr_loss softmax_loss)
   set(${name}_numerics NUMERICS antipode-0.1.0)
 endforeach()
-foreach(name dislikes simgcl xsimgcl bce_loss ccl_loss direct_au_loss hinge_loss psl_loss)
+foreach(name cheby_cf ease ials simgcl xsimgcl dens dislikes softmax srns warp
+             bce_loss ccl_loss direct_au_loss hinge_loss psl_loss)
   set(${name}_numerics NUMERICS antipode-0.2.0)
 endforeach()
 

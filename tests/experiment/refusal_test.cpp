@@ -29,7 +29,7 @@ const std::pair<const char*, const char*> wrong_endings[]{
     {"[[model]]\nplugin = 'learner'\ndim = [[1]]", "not a list"},
     {"[[model]]\nplugin = 'lerner'", R"(:9: "lerner" is no model plugin; did you mean 'learner'?)"},
     {"[[model]]\nplugn = 'learner'", "x.toml:9: model has no key 'plugn'; did you mean 'plugin'?"},
-    {"[[model]]", "x.toml:8: this model needs a 'plugin'; choose from control, "},
+    {"[[model]]", "x.toml:8: this model needs a 'plugin'; choose from cheby_cf, control, "},
     {"[[model]]\nplugin = 'learner'\ndim = [32, 64]",
      "x.toml:8: model 'learner' repeats the label and settings of the one at x.toml:4"},
     {"[[sampler]]\nplugin = 'uniform'\nnegatives = 1", "x.toml:8: sampler 'uniform' repeats"},

@@ -193,11 +193,11 @@ TEST(Noise, HasItsLengthAndSignsAndIsNewForEachStepAndLayer) {
       const MatrixXd noise = below - product;
       EXPECT_TRUE(near(noise.rowwise().norm(), Eigen::VectorXd::Constant(noise.rows(), 0.3), 1e-4));
       EXPECT_GT(noise.cwiseProduct(product).minCoeff(), -1e-6);
-      const Eigen::ArrayXXd uniform =
+      const Eigen::ArrayXXd shares =
           noise.array().abs().colwise() / noise.array().abs().rowwise().maxCoeff();
-      EXPECT_NEAR(uniform.mean(), 0.5 + 0.5 / 64, 0.006);
-      EXPECT_NEAR((uniform < 0.25).cast<double>().mean(), 0.25 * 63 / 64, 0.01);
-      sizes.emplace_back(uniform - uniform.mean());
+      EXPECT_NEAR(shares.mean(), 0.5 + 0.5 / 64, 0.006);
+      EXPECT_NEAR((shares < 0.25).cast<double>().mean(), 0.25 * 63 / 64, 0.01);
+      sizes.emplace_back(shares - shares.mean());
     }
     model.loss(step.batch(), step.negatives);
     model.update();

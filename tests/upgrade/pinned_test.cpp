@@ -30,7 +30,7 @@ const std::vector<Words>& pins() {
 
 }  // namespace
 
-TEST(Pinned, EachShippedModelAndSamplerDeclaresThePinnedNumerics) {
+TEST(Pinned, EachShippedModelLossAndSamplerDeclaresThePinnedNumerics) {
   for (const host::Plugin& each : shipped_plugins().plugins()) {
     if (each.kind() == host::Kind::dataset) continue;
     // A folder of your own under plugins/ declares none, and needs no pin.

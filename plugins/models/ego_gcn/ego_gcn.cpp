@@ -15,7 +15,8 @@ struct Gate {
 class EgoGcn : public GraphModel {
  public:
   static About about() {
-    return {"ego_gcn", "LightGCN with each layer multiplied by layer 0", parameters()};
+    return {"ego_gcn", "LightGCN with each layer multiplied by layer 0",
+            parameters({}, {.l2 = 0.003, .init_std = 0.03})};
   }
   explicit EgoGcn(const Setup& setup) : GraphModel(setup, {.hook = make_hook(Gate{})}) {}
 };

@@ -14,6 +14,7 @@ inline constexpr uint32_t most_layers = 16;
 // What a model may choose about the parameters that all have.
 struct Defaults {
   int64_t least_layers = 0;
+  double l2 = 1e-4;
   double init_std = 0.1;
 };
 
@@ -28,7 +29,7 @@ inline std::vector<Parameter> parameters(const std::vector<Parameter>& own = {},
       Parameter::real("learning_rate", 0.001, "Adam's step size")
           .above(0, 1000)
           .usually_logarithmic(3e-4, 0.02),
-      Parameter::real("l2", 1e-4, "Penalty on the batch's layer-0 embeddings")
+      Parameter::real("l2", defaults.l2, "Penalty on the batch's layer-0 embeddings")
           .within(0, 1000)
           .usually_logarithmic(1e-6, 0.03),
       Parameter::real("init_std", defaults.init_std, "Standard deviation of the first weights")
