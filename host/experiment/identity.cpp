@@ -23,7 +23,8 @@ std::string identity_with(const std::string& model_fingerprint, const RunSpec& r
 }
 
 // That release had no loss plugins. A model had the loss's name and a temperature in their place.
-std::string first_release_fingerprint(const Configured& model, const CodeDigest& code) {
+std::string first_release_fingerprint(const Configured& model, double temperature,
+                                      const CodeDigest& code) {
   const Configured* loss = model.loss();
   if (loss == nullptr || loss->plugin->build.numerics != first_release_numerics)
     return fingerprint(model, code);
@@ -33,7 +34,7 @@ std::string first_release_fingerprint(const Configured& model, const CodeDigest&
     if ((parameter->flags & ANTIPODE_ADDED) != 0) return fingerprint(model, code);
     of_loss.push_back(loss->value_of(*parameter));
   }
-  if (of_loss.size() == 1) of_loss.push_back({0.1});  // the default, which had no effect
+  if (of_loss.size() == 1) of_loss.push_back({temperature});
   Digest digest;
   digest.add(code(*model.plugin));
   for (const antipode_parameter* parameter : model.plugin->parameters()) {
@@ -52,14 +53,21 @@ std::string run_identity(const RunSpec& run, const std::string& dataset_digest) 
   return identity_with(fingerprint(run.model, code), run, dataset_digest, code);
 }
 
+FirstReleaseRun first_release_run(const Json& binaries, const std::string& params) {
+  const Json temperature = Json::parse(params).at("model").value("temperature", Json());
+  return {binaries, temperature.is_number() ? temperature.get<double>() : 0};
+}
+
 std::string first_release_identity(const RunSpec& run, const std::string& dataset_digest,
-                                   const std::map<std::string, std::string>& binaries) {
+                                   const FirstReleaseRun& then) {
   const CodeDigest code = [&](const Plugin& plugin) {
-    const auto then = binaries.find(plugin.full_name());
-    const bool is_alike = then != binaries.end() && plugin.build.numerics == first_release_numerics;
-    return is_alike ? then->second : plugin.build.digest;
+    const auto binary = then.binaries.find(plugin.full_name());
+    const bool is_alike =
+        binary != then.binaries.end() && plugin.build.numerics == first_release_numerics;
+    return is_alike ? binary->second : plugin.build.digest;
   };
-  return identity_with(first_release_fingerprint(run.model, code), run, dataset_digest, code);
+  return identity_with(first_release_fingerprint(run.model, then.temperature, code), run,
+                       dataset_digest, code);
 }
 
 }  // namespace antipode::host

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include "host/system/json.hpp"
 #include "host/train/spec.hpp"
 
 namespace antipode::host {
@@ -13,8 +14,18 @@ std::string run_identity(const RunSpec& run, const std::string& dataset_digest);
 // numerics.
 inline constexpr const char* first_release_numerics = "antipode-0.1.0";
 
-// The identity that that release gave the run, with these digests by Plugin::full_name.
+// What counted in that release's identities, and no longer does.
+struct FirstReleaseRun {
+  std::map<std::string, std::string> binaries;  // by Plugin::full_name
+  double temperature;                           // even where the loss had no use for it
+
+  bool operator<(const FirstReleaseRun& other) const {
+    return std::tie(binaries, temperature) < std::tie(other.binaries, other.temperature);
+  }
+};
+FirstReleaseRun first_release_run(const Json& binaries, const std::string& params);
+
 std::string first_release_identity(const RunSpec& run, const std::string& dataset_digest,
-                                   const std::map<std::string, std::string>& binaries);
+                                   const FirstReleaseRun& then);
 
 }  // namespace antipode::host

@@ -77,6 +77,7 @@ void Methods::add_pairing(const PluginTable& source, const Combination& model,
     changed.written.insert(model.written.begin(), model.written.end());
     apply_defaults(*sampler.grid.plugin(), resolver_, changed);
     const Plugin* loss = loss_of(changed, resolver_.registry(), source.table.place);
+    has_run_[pairing.sampler] |= takes_sampler(*model.plugin, loss);
     if (!takes_sampler(*model.plugin, loss)) {
       if (!names_loss) continue;
       names_loss->refuse(
@@ -123,8 +124,15 @@ void Methods::add(Method method, const PluginTable& source) {
     methods_.push_back(std::move(method));
 }
 
-std::vector<std::string> Methods::unused_keys() const {
+std::vector<std::string> Methods::notes() const {
   std::vector<std::string> lines;
+  for (const auto& [sampler, has_run] : has_run_) {
+    if (!has_run) {
+      lines.push_back(fmt::format("{}: sampler '{}' does not run, since the loss takes none",
+                                  experiment_.samplers[sampler].table.place.text(),
+                                  experiment_.samplers[sampler].label));
+    }
+  }
   for (const auto& [key, is_used] : is_used_) {
     if (!is_used)
       lines.push_back(fmt::format("{}: '{}' has no effect, since the loss has no such key",

@@ -26,8 +26,8 @@ class Methods {
 
   std::vector<Method> on(const std::string& dataset_label);
 
-  // A line for each key of a loss that none of the methods so far has used.
-  std::vector<std::string> unused_keys() const;
+  // A line for each sampler, and each key of a loss, that none of the methods so far has used.
+  std::vector<std::string> notes() const;
 
  private:
   // A sampler with one value on each axis.
@@ -52,6 +52,7 @@ class Methods {
   std::vector<std::vector<SamplerPoint>> samplers_;
   std::vector<TrainPoint> trainings_;
   std::map<std::pair<std::string, std::string>, bool> is_used_;  // by a key's place and name
+  std::map<size_t, bool> has_run_;                               // by sampler
   std::vector<Method> methods_;                                  // these two for one data set
   Duplicates duplicates_;
 };

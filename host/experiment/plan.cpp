@@ -98,7 +98,7 @@ Plan make_plan(const ExperimentSource& source, const Registry& registry) {
     plan.data.push_back(point.data);
   }
   plan.variable_paths = resolver.variable_paths();
-  plan.notes = methods.unused_keys();
+  plan.notes = methods.notes();
   return plan;
 }
 

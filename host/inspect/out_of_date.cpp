@@ -67,7 +67,9 @@ class ChangeFinder {
   // The only trace that release 0.1.0 kept of a file's content.
   static bool has_same_identity(const Sample& sample, const Registry& registry) try {
     return first_release_identity(run_of(sample.specification, registry), sample.data_digest,
-                                  sample.specification.inputs.binaries()) == sample.identity;
+                                  first_release_run(sample.specification.inputs.binaries(),
+                                                    sample.specification.params)) ==
+           sample.identity;
   } catch (const InputError&) {
     return true;
   }

@@ -38,8 +38,8 @@ struct LoneLoss {
   }
   Term over_scores(const Matrix& weights, float share) const {
     return [this, weights, share](Matrix& positives, Matrix& negatives) {
-      return view.of_scores(scores_of(negatives.rows(), negatives.cols(), share, positives.data(),
-                                      negatives.data(), weights.data()));
+      return view.of_scores(scores_of(negatives.rows(), negatives.cols(), 2, share,
+                                      positives.data(), negatives.data(), weights.data()));
     };
   }
 

@@ -8,19 +8,21 @@ namespace antipode::host {
 
 AdoptedRuns adopt_first_release_runs(SQLite::Database& database, const Plan& plan, RunList& list) {
   std::set<std::string> identities;
-  std::map<std::string, std::set<uint64_t>> seeds_by_binaries;
-  for_each_row(database, R"(
-      SELECT identity, first_binaries, seed FROM run JOIN cell ON run = id
+  std::map<FirstReleaseRun, std::set<uint64_t>> seeds_by_kind;
+  for_each_row(
+      database, R"(
+      SELECT identity, first_binaries, seed, params
+      FROM run r JOIN cell ON run = r.id JOIN configuration c ON c.id = configuration
       WHERE first_binaries NOT NULL)",
-               [&](SQLite::Statement& row) {
-                 identities.insert(text_at(row, 0));
-                 seeds_by_binaries[text_at(row, 1)].insert(integer_at(row, 2));
-               });
+      [&](SQLite::Statement& row) {
+        identities.insert(text_at(row, 0));
+        seeds_by_kind[first_release_run(Json::parse(text_at(row, 1)), text_at(row, 3))].insert(
+            integer_at(row, 2));
+      });
   AdoptedRuns adopted;
   SQLite::Statement done(database,
                          "SELECT count(*) FROM run WHERE identity = ? AND status = 'done'");
-  for (const auto& [binaries, seeds] : seeds_by_binaries) {
-    const std::map<std::string, std::string> digests = Json::parse(binaries);
+  for (const auto& [then, seeds] : seeds_by_kind) {
     std::map<uint64_t, std::string> by_seed;  // of the configuration in hand
     for (size_t index = 0; index < list.cells.size(); ++index) {
       ListedCell& cell = list.cells[index];
@@ -31,7 +33,7 @@ AdoptedRuns adopt_first_release_runs(SQLite::Database& database, const Plan& pla
         for (const uint64_t seed : seeds) {
           run.seed = seed;
           const std::string identity =
-              first_release_identity(run, list.data[cell.data].digest, digests);
+              first_release_identity(run, list.data[cell.data].digest, then);
           if (identities.contains(identity)) adopted.emplace(by_seed[seed] = identity, index);
         }
       }

@@ -23,6 +23,7 @@ double Objective::evaluate(const Batch& batch, const Negatives& negatives) {
   penalties_.clear();
   share_ = 1.0F / static_cast<float>(batch.size());
   example_weights_ = negatives.example_weights;
+  asked_ = batch.negatives;
   double loss = 0;
   if (loss_.takes_scores()) {
     const bool by_item = form == ANTIPODE_FORM_ITEMS || form == ANTIPODE_FORM_WEIGHTED;
@@ -52,14 +53,14 @@ void Objective::penalise_examples(std::span<const Row> rows, size_t width) {
 double Objective::apply_loss(size_t first, size_t count, size_t width, float* positives,
                              float* negatives, const float* weights) const {
   if (example_weights_ == nullptr)
-    return loss_.of_scores(scores_of(count, width, share_, positives, negatives, weights));
+    return loss_.of_scores(scores_of(count, width, asked_, share_, positives, negatives, weights));
   double loss = 0;
   for (size_t n = 0; n < count; ++n, negatives += width, weights += width) {
     if (skips(first + n)) {
       positives[n] = 0;
       std::fill_n(negatives, width, 0.0F);
     } else {
-      loss += loss_.of_scores(scores_of(1, width, share_ * example_weights_[first + n],
+      loss += loss_.of_scores(scores_of(1, width, asked_, share_ * example_weights_[first + n],
                                         positives + n, negatives, weights));
     }
   }

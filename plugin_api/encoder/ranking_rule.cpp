@@ -7,27 +7,26 @@
 namespace antipode::encoder {
 namespace {
 
-double log_degree(const Graph& graph, Item item) { return std::log(graph.users_of(item).size()); }
-
-// Whether the negatives' mean log degree is over a third of the way from that of all items to that
-// of the positives.
+// Whether the negatives' mean log degree is over a sixth of the way from the mean over items to the
+// mean over pairs, and further than chance would bring it.
 bool follows_popularity(const Graph& graph, const Batch& batch, const Negatives& negatives) {
   if (negatives.items == nullptr) return false;
-  double of_all = 0;
+  Eigen::ArrayXd degrees(graph.items());
   for (Item item = 0; item < graph.items(); ++item)
-    of_all += log_degree(graph, item) / graph.items();
-  double of_positives = 0;
-  for (const Item item : batch.positives)
-    of_positives += log_degree(graph, item) / static_cast<double>(batch.size());
+    degrees(item) = static_cast<double>(graph.users_of(item).size());
+  const Eigen::ArrayXd logs = degrees.log() - degrees.log().mean();
   double sum = 0;
   double weights = 0;
+  double squares = 0;
   for (size_t n = 0; n < count_negatives(batch, negatives.layout); ++n) {
     const double weight = (negatives.weights == nullptr ? 1 : negatives.weights[n]) *
                           (negatives.offsets == nullptr ? 1 : std::exp(negatives.offsets[n]));
-    sum += weight * log_degree(graph, negatives.items[n]);
+    sum += weight * logs(negatives.items[n]);
     weights += weight;
+    squares += weight * weight;
   }
-  return sum > weights * (of_all + (of_positives - of_all) / 3);
+  const double of_pairs = (degrees * logs).sum() / degrees.sum();
+  return sum > std::max(weights * of_pairs / 6, 5 * std::sqrt(squares * logs.square().mean()));
 }
 
 }  // namespace

@@ -41,6 +41,8 @@ TEST_F(Losses, AKeyThatNoRunUsesDrawsANote) {
   EXPECT_THAT(plan(file("temperature = 0.2")).notes,
               ElementsAre(HasSubstr(":6: 'temperature' has no effect")));
   EXPECT_THAT(plan(file("temperature = 0.2\nloss = ['bpr', 'softmax']")).notes, ElementsAre());
+  EXPECT_THAT(plan(file("loss = 'direct_au'")).notes,
+              ElementsAre(HasSubstr("sampler 'uniform' does not run")));
 }
 
 TEST_F(Losses, TheirSettingsCountInARunsIdentity) {

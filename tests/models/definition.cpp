@@ -30,7 +30,7 @@ double loss_of_scores(const std::string& loss, double positive, const Eigen::Arr
   if (loss == "joint") return std::log1p((weights * (bpr_slope * gaps).exp()).sum());
   if (loss == "hinge") return (weights * (margin + gaps).max(0)).mean();
   if (loss == "bce")
-    return std::log1p(std::exp(-positive)) + (weights * scores.exp().log1p()).sum();
+    return std::log1p(std::exp(-positive)) + 3 * (weights * scores.exp().log1p()).mean();
   if (loss == "ccl")
     return 1 - positive + negative_weight * (weights * (scores - margin).max(0)).mean();
   if (loss == "psl") return std::log((weights * (1 + gaps / 2).pow(1 / temperature)).sum());

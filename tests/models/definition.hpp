@@ -30,7 +30,7 @@ struct Case {
 struct Step {
   Step(const Graph& graph, const Case& chosen, size_t count, uint64_t seed);
 
-  Batch batch() const { return {users, positives}; }
+  Batch batch() const { return {users, positives, 3}; }
 
   std::vector<User> users;
   std::vector<Item> positives;

@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "host/train/run.hpp"
 #include "host/train/trained_model.hpp"
@@ -29,6 +29,17 @@ TEST(RankingRule, AutoTakesCosinesUnlessTheNegativesFollowPopularityAndTheWeight
   EXPECT_FALSE(is_cosine("softmax", configured("in_batch")));
   EXPECT_TRUE(is_cosine("softmax", configured("in_batch", {{"log_q", {1.0}}})));
   EXPECT_FALSE(is_cosine("bpr", configured("uniform")));
+}
+
+TEST(LeastNegatives, ALayoutThatIsTooNarrowFailsTheFirstStep) {
+  const host::Dataset dataset = synthetic_dataset(23, 31, 170);
+  const host::Runtime runtime(1);
+  const host::RunSpec spec{configured("lightgcn", {{"loss", loss("softmax")}}),
+                           configured("in_batch", {{"width", integer(1)}}),
+                           {},
+                           {}};
+  EXPECT_THAT([&] { host::Run(spec, dataset, runtime).advance(); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("degenerate")));
 }
 
 }  // namespace antipode::test

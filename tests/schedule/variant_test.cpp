@@ -53,6 +53,17 @@ TEST(Variants, NoReadyQueryComparesAcrossThem) {
             "0|6|1\n1|8|1\n2|6|1");
 }
 
+TEST(ReadyQueries, PairASamplerThatBringsDefaultsWithTheBaselineOfItsOwnLoss) {
+  const Lab lab;
+  lab.experiment("", uniform + "[[sampler]]\nplugin = 'in_batch'\n");
+  lab.run({"--set", "model.loss=[bpr,softmax]"});
+  const std::string loss_of = "(SELECT loss FROM runs r WHERE r.configuration_id = q.";
+  EXPECT_EQ(lab.rows(ready_query("paired_gains.sql",
+                                 loss_of + "configuration_id), " + loss_of + "baseline_id)") +
+                     " q ORDER BY 1"),
+            "bpr|bpr\nsoftmax|softmax");
+}
+
 TEST(Variants, AddedSeedsStayWhileTheirCodeDoes) {
   Lab lab;
   lab.own_plugins(test_plugin_folder("faulty"));

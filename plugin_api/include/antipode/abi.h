@@ -362,6 +362,7 @@ typedef struct antipode_scores {
   uint32_t size;
   uint32_t count;
   uint32_t width;
+  uint32_t asked;   /* the run's `negatives`, for which a sampler's `width` weighted ones stand */
   float share;      /* of each of these examples in the batch's loss */
   float* positives; /* [count] */
   float* negatives; /* [count][width] */

@@ -17,7 +17,8 @@ class Bce {
   explicit Bce(const Setup& /*setup*/) {}
 
   static double loss(Example& example) {
-    const float count = example.count();
+    // However many a sampler weighs, the classes keep the balance that was asked for.
+    const auto count = static_cast<float>(example.asked);
     const float negatives =
         kernels::softplus_sum(values_of(example.negatives), example.weights.data(), count);
     const float score = example.positive;

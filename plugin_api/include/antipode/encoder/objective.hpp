@@ -65,6 +65,7 @@ class Objective {
   StepGradient& gradient_;
   kernels::ProductLoss products_;
   const float* example_weights_ = nullptr;
+  uint32_t asked_ = 0;
   float share_ = 0;  // of one example in the batch's mean
   std::vector<Row> users_;
   std::vector<Row> positives_;
