@@ -14,7 +14,7 @@ Parameter Contrast::weight(double initial) {
 
 Parameter Contrast::temperature(double initial) {
   return Parameter::real("contrast_temperature", initial, "Divides the contrast's cosines")
-      .within(0.001, 1000)
+      .within(0.025, 1000)
       .usually(0.1, 0.5);
 }
 
@@ -44,30 +44,37 @@ double Contrast::loss(Matrix& first, Matrix& second) {
 
 double Contrast::loss_of_side(Eigen::Ref<Matrix> first, Eigen::Ref<Matrix> second) {
   const size_t count = first.rows();
-  std::array views{kernels::DenseRows::padded(first), kernels::DenseRows::padded(second)};
-  const auto for_each_row = [&](void (kernels::DenseRows::*change)(size_t)) {
-    kernels::for_ranges(host_, count, 256, [&](size_t begin, size_t end) {
-      for (kernels::DenseRows& view : views) {
-        for (size_t row = begin; row < end; ++row) (view.*change)(row);
+  const size_t dim = first.cols();
+  const size_t stride = kernels::padded_columns(dim);
+  std::array views{kernels::DenseRows(count, stride), kernels::DenseRows(count, stride)};
+  const auto for_each_row = [&](auto visit) {
+    kernels::for_ranges(host_, count, 128, [&](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) {
+        visit(views[0], first, row);
+        visit(views[1], second, row);
       }
     });
   };
-  for_each_row(&kernels::DenseRows::normalise);
+  for_each_row([&](kernels::DenseRows& view, const Eigen::Ref<Matrix>& given, size_t row) {
+    view.values.row(row).head(dim) = given.row(row);
+    view.values.row(row).tail(stride - dim).setZero();
+    view.slopes.row(row).setZero();
+    view.normalise(row);
+  });
   const float share = weight_ / static_cast<float>(count);
-  const std::vector<float> weights(count, 1.0F / static_cast<float>(count));
-  const double sum =
-      products_.evaluate(views[0], views[1], first.cols(),
-                         [&](size_t row, std::span<float> cosines, std::vector<float>&) {
-                           const float own = cosines[row];
-                           const kernels::Exponentials terms =
-                               kernels::exponentials(cosines, weights.data(), temperature_);
-                           cosines[row] -= terms.sum;
-                           kernels::scale(cosines, share / (temperature_ * terms.sum));
-                           return terms.logarithm(temperature_) - double{own} / temperature_;
-                         });
-  for_each_row(&kernels::DenseRows::undo_normalising);
-  first = views[0].slopes.leftCols(first.cols());
-  second = views[1].slopes.leftCols(second.cols());
+
+  const double sum = products_.evaluate(
+      views[0], views[1], dim, [&](size_t row, std::span<float> cosines, std::vector<float>&) {
+        const float own = cosines[row];
+        const float terms = kernels::cosine_exponentials(cosines, temperature_);
+        cosines[row] -= terms;
+        kernels::scale(cosines, share / (temperature_ * terms));
+        return std::log(terms) + (1.0 - own) / temperature_;
+      });
+  for_each_row([&](kernels::DenseRows& view, Eigen::Ref<Matrix>& given, size_t row) {
+    view.undo_normalising(row);
+    given.row(row) = view.slopes.row(row).head(dim);
+  });
   return sum * share;
 }
 

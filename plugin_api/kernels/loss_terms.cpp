@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/loss_terms.cpp"
@@ -77,6 +78,37 @@ Exponentials exponentials(std::span<float> values, const float* weights, float t
   return {count, hn::GetLane(highest), total(sum)};
 }
 
+// 2^x = 2^n * 2^f, with a whole n that goes into the exponent's bits, and Taylor's series for 2^f.
+float cosine_exponentials(std::span<float> cosines, float temperature) {
+  const hn::RebindToSigned<Floats> integers;
+  const Vector factor = hn::Set(floats, std::numbers::log2e_v<float> / temperature);
+  const Vector rounder = hn::Set(floats, 0x1.8p23F);  // a sum with it has n in its last bits
+  constexpr auto series = [] {
+    std::array<float, 7> terms{1};
+    for (size_t k = 1; k < terms.size(); ++k)
+      terms[k] = terms[k - 1] * std::numbers::ln2_v<float> / static_cast<float>(k);
+    return terms;
+  }();
+
+  Vector sum = hn::Zero(floats);
+  const size_t whole = cosines.size() / lanes * lanes;
+  for (size_t at = 0; at < whole; at += lanes) {
+    const Vector x = hn::MulSub(hn::LoadU(floats, &cosines[at]), factor, factor);
+    const Vector rounded = hn::Add(x, rounder);
+    const Vector f = hn::Sub(x, hn::Sub(rounded, rounder));
+    Vector power = hn::Set(floats, series.back());
+    for (size_t k = series.size() - 1; k-- > 0;)
+      power = hn::MulAdd(power, f, hn::Set(floats, series[k]));
+    power = hn::BitCast(floats, hn::Add(hn::BitCast(integers, power),
+                                        hn::ShiftLeft<23>(hn::BitCast(integers, rounded))));
+    hn::StoreU(power, floats, &cosines[at]);
+    sum = hn::Add(sum, power);
+  }
+  float all = total(sum);
+  for (float& cosine : cosines.subspan(whole)) all += cosine = std::exp((cosine - 1) / temperature);
+  return all;
+}
+
 void logarithms(std::span<float> values) {
   transform(values.data(), values.data(), values.size(), [](Vector value, Vector) HWY_ATTR {
     return hn::Add(hn::Log(floats, value), hn::Sub(value, value));
@@ -107,6 +139,7 @@ namespace antipode::kernels {
 
 HWY_EXPORT(softplus_sum);
 HWY_EXPORT(exponentials);
+HWY_EXPORT(cosine_exponentials);
 HWY_EXPORT(logarithms);
 HWY_EXPORT(scale);
 HWY_EXPORT(negated_row_sums);
@@ -121,6 +154,10 @@ float softplus_sum(std::span<float> values, const float* weights, float factor) 
 
 Exponentials exponentials(std::span<float> values, const float* weights, float temperature) {
   return HWY_DYNAMIC_DISPATCH(exponentials)(values, weights, temperature);
+}
+
+float cosine_exponentials(std::span<float> cosines, float temperature) {
+  return HWY_DYNAMIC_DISPATCH(cosine_exponentials)(cosines, temperature);
 }
 
 void logarithms(std::span<float> values) { HWY_DYNAMIC_DISPATCH(logarithms)(values); }

@@ -115,6 +115,16 @@ TEST(Abi, PluginsExportOneSymbol) {
   }
 }
 
+// Each run starts one, and loading those libraries would double its overhead.
+TEST(Worker, LinksNoLibraryForDownloadsArchivesOrSql) {
+  const std::string symbols = Sandbox()
+                                  .execute({NM_PROGRAM, "--dynamic", "--undefined-only",
+                                            antipode_executable().string() + "-worker"})
+                                  .out;
+  EXPECT_THAT(symbols, HasSubstr("dlopen"));
+  EXPECT_THAT(symbols, Not(testing::ContainsRegex("curl_|archive_read|sqlite3_")));
+}
+
 TEST(Abi, EverySamplerTrainsAModelWhoseWeightsCannotBeRead) {
   const Sandbox sandbox;
   std::string experiment = R"(name = "sealed"

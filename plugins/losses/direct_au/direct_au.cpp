@@ -42,15 +42,12 @@ class DirectAu {
     rows.setZero();
     if (count < 2) return 0;
     const double sum = products_.evaluate(
-        dense, dense, rows.cols(),
-        [&](size_t row, std::span<float> cosines, std::vector<float>& weights) {
-          weights.resize(count, 1);
-          weights[row] = 0;
-          const kernels::Exponentials terms = kernels::exponentials(cosines, weights.data(), 0.25F);
-          weights[row] = 1;
-          const float factor = std::exp(4 * (terms.highest - 1));
-          kernels::scale(cosines, factor);
-          return double{terms.sum} * factor;
+        dense, dense, rows.cols(), [&](size_t row, std::span<float> cosines, std::vector<float>&) {
+          // A row is no pair with itself. Its term is made small, so that taking it out loses no
+          // digits.
+          cosines[row] = -1;
+          const float terms = kernels::cosine_exponentials(cosines, 0.25F);
+          return double{terms} - std::exchange(cosines[row], 0);
         });
     rows = static_cast<float>(4 * gamma_ / sum) * dense.slopes.leftCols(rows.cols());
     return gamma_ / 2 * std::log(sum / static_cast<double>(count * (count - 1)));

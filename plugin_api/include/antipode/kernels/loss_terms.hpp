@@ -23,6 +23,12 @@ struct Exponentials {
 // Replaces each value by weight * exp((value - highest) / temperature).
 Exponentials exponentials(std::span<float> values, const float* weights, float temperature);
 
+// Replaces each cosine by exp((cosine - 1) / temperature), and returns their sum. It is faster,
+// since cosines are bounded and have no weights.
+// The temperature is at least 0.025.
+
+float cosine_exponentials(std::span<float> cosines, float temperature);
+
 // Replaces each value, which is above zero, by its natural logarithm.
 void logarithms(std::span<float> values);
 
