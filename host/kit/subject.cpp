@@ -97,7 +97,7 @@ Subject::Subject(const CheckRequest& request)
       plugin_for_check(registry_, Kind::sampler, {}));
   plan_ = make_plan({std::filesystem::current_path() / "its settings", text, overrides}, registry_);
   if (plan_.cells.size() > 1) throw InputError("--set gives an axis: check one value at a time");
-  if (!plan_.notes.empty()) throw InputError(plan_.notes.front());
+  if (run().sampler && !plan_.notes.empty()) throw InputError(plan_.notes.front());
 }
 
 Dataset planted_dataset() {
