@@ -5,7 +5,7 @@
 
 namespace antipode::test {
 
-// A default that is wrong, as one negative is for the softmax loss, falls far below the rest.
+// A plugin that is added is held to this floor too.
 TEST(Defaults, BringEveryShippedMethodNearToLightGcnWithUniformNegatives) {
   std::string models;
   std::string samplers;
@@ -41,6 +41,22 @@ model = [)" + models + "]\nsampler = [" +
   EXPECT_GT(std::stod(plain), 8 * 20.0 / 800);
   EXPECT_EQ(lab.rows("SELECT model, sampler, value " + scores + " AND value < 0.7 * " + plain), "")
       << plain;
+}
+
+// Generated data is too kind to show that negatives are too easy or too few.
+TEST(Defaults, OfAhnsAndTheSoftmaxLossHoldOnLastFm) {
+  if (std::getenv("ANTIPODE_DATA") == nullptr) GTEST_SKIP() << "needs Last.fm in ANTIPODE_DATA";
+  const Lab lab;
+  lab.write("e.toml", R"(name = "floor"
+dataset = [{preset = "lastfm"}]
+model = [{plugin = "lightgcn"}]
+sampler = [{plugin = "ahns"}, {plugin = "uniform", model = {loss = "softmax"}}]
+train = {epochs = 30}
+)");
+  lab.run();
+  EXPECT_EQ(lab.rows("SELECT sampler FROM results WHERE split = 'validation' AND metric = "
+                     "'recall@10' AND value > 0.14 ORDER BY 1"),
+            "ahns\nuniform");
 }
 
 }  // namespace antipode::test
