@@ -38,10 +38,11 @@ void check_negatives(const RunSpec& run, const PluginTable& sampler) {
 
 void check_proposals(const Configured& configured, const PluginTable& sampler) {
   const antipode_parameter* cause = configured.parameter_that_needs(ANTIPODE_PROBABILITIES);
+  if (cause == nullptr) return;
   Dependencies proposals;
   for (const auto& [key, value] : configured.settings) proposals.add(value);
   for (const Plugin* proposal : proposals.plugins) {
-    if (cause == nullptr || proposal->can(ANTIPODE_PROBABILITIES)) continue;
+    if (proposal->can(ANTIPODE_PROBABILITIES)) continue;
     sampler.table.place_of(cause->name)
         .refuse(fmt::format(
             "sampler '{}' needs its proposal's probabilities, which '{}' does not give: "

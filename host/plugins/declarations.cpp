@@ -123,8 +123,7 @@ void check_abilities(const antipode_plugin& plugin) {
 }
 
 void check_defaults(const antipode_plugin& plugin) {
-  for (const auto* next = plugin.defaults; next != nullptr && *next != nullptr; ++next) {
-    const std::string_view text = *next;
+  for (const std::string& text : texts_of(plugin.defaults)) {
     require_declared(
         text.starts_with("train.negatives=") ||
             (text.starts_with("model.") && text.find('=') != text.npos),

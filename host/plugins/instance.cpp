@@ -33,8 +33,9 @@ Instance::Instance(const Configured& configured, const Runtime& runtime,
             context.times,
             loss_ ? loss_->handle() : nullptr,
             loss_ ? loss_->plugin().abi->abilities : nullptr};
-  if (context.model != nullptr && !configured.needs().empty()) {
-    for (const std::string& need : configured.needs()) {
+  const std::vector<std::string> needs = configured.needs();
+  if (context.model != nullptr && !needs.empty()) {
+    for (const std::string& need : needs) {
       const antipode_ability* ability = find_ability(context.model->plugin().abi->abilities, need);
       if (ability == nullptr) fail(fmt::format("it needs a model with '{}'", need));
       model_abilities_.push_back(*ability);

@@ -48,9 +48,7 @@ void check_memory(const RunList& list, const Jobs& jobs, double bytes) {
     if (cell.model_bytes <= bytes) continue;
     throw InputError(
         fmt::format("model '{}' needs {:.1f} GB for the {} users and {} items of '{}', and {:.1f} "
-                    "GB are free: take a "
-                    "machine "
-                    "with more, or keep fewer with core",
+                    "GB are free: take a machine with more, or keep fewer with core",
                     cell.model, cell.model_bytes / 1e9, list.data[cell.data].users,
                     list.data[cell.data].items, cell.dataset, bytes / 1e9));
   }

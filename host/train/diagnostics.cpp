@@ -57,10 +57,11 @@ void Diagnostics::observe_vectors(const Batch& batch, const Negatives& negatives
   const Matrix rows = model_.gather(nodes);
   const uint32_t width = negatives.layout.width;
   const MatrixMap vectors = map_rows(negatives.vectors, batch.size() * width, rows.cols());
+  const bool normalises = model_.normalises();
   for (size_t n = first; n < batch.size(); ++n) {
     const auto user = rows.row(2 * (n - first));
     const size_t picked = n * width + stream_.at(batch.position + n).below(width);
-    const float length = model_.normalises() ? std::max(vectors.row(picked).norm(), 1e-12F) : 1;
+    const float length = normalises ? std::max(vectors.row(picked).norm(), 1e-12F) : 1;
     add_hardness(user.dot(rows.row(2 * (n - first) + 1)), user.dot(vectors.row(picked)) / length);
   }
 }

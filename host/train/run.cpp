@@ -145,16 +145,18 @@ class Run::Loop {
     return {users_, positives_, spec_.train.negatives, outcome.epochs, place.position};
   }
 
+  // Planning cannot know the width that a sampler lays out.
+  void check_width(uint32_t width) const {
+    const Configured* loss = spec_.model.loss();
+    if (loss == nullptr || width >= loss->plugin->abi->least_negatives) return;
+    throw Error(fmt::format(
+        "loss '{}' is degenerate with fewer than {} negatives, and the sampler gives {}",
+        loss->plugin->name(), loss->plugin->abi->least_negatives, width));
+  }
+
   const Negatives& draw(const Batch& batch) {
     const Negatives& negatives = sampler_->draw(batch);
-    // Planning cannot know the width that a sampler lays out.
-    const Configured* loss = spec_.model.loss();
-    if (outcome.steps == 0 && loss != nullptr &&
-        negatives.layout.width < loss->plugin->abi->least_negatives) {
-      throw Error(fmt::format(
-          "loss '{}' is degenerate with fewer than {} negatives, and the sampler gives {}",
-          loss->plugin->name(), loss->plugin->abi->least_negatives, negatives.layout.width));
-    }
+    if (outcome.steps == 0) check_width(negatives.layout.width);
     clock_.charge(&PhaseSeconds::sample, outcome);
     const size_t examples_left = epoch_size_ - place.example;
     if (evaluation_due() && examples_left < Diagnostics::sample_size) {

@@ -1,24 +1,17 @@
 // The samplers with example weights, a memory or weights of their own, in whole runs.
 #include "host/train/run.hpp"
 #include "tests/fixtures/datasets.hpp"
+#include "tests/fixtures/run_to_end.hpp"
 #include "tests/samplers/examples.hpp"
 
 namespace antipode::test {
 namespace {
 
-// With `interval`, the run is saved, destroyed and resumed after every so many steps.
 std::pair<std::string, double> weights_and_recall(const host::RunSpec& spec,
                                                   const host::Dataset& dataset, uint32_t threads,
                                                   int interval = 0) {
   const UncachedRuntime runtime(threads);
-  std::optional<host::Run> run(std::in_place, spec, dataset, runtime);
-  for (int step = 1; !run->finished(); ++step) {
-    run->advance();
-    if (interval == 0 || step % interval != 0) continue;
-    std::string checkpoint;
-    run->checkpoint(checkpoint);
-    run.emplace(spec, dataset, runtime).resume(checkpoint);
-  }
+  const auto run = run_to_end(spec, dataset, runtime, interval);
   return {run->chosen_weights(),
           std::ranges::find(run->outcome().results, "test", &host::Score::split)->value};
 }

@@ -5,6 +5,7 @@
 #include "host/plugins/instance.hpp"
 #include "host/train/trained_model.hpp"
 #include "tests/fixtures/datasets.hpp"
+#include "tests/fixtures/run_to_end.hpp"
 #include "tests/train/scripted_model.hpp"
 
 namespace antipode::test {
@@ -60,19 +61,11 @@ struct Trace {
   bool operator==(const Trace&) const = default;
 };
 
-// With `interval`, the run is saved, destroyed and resumed after every so many steps.
 Trace trace(const host::RunSpec& spec, const host::Dataset& dataset, uint32_t threads = 1,
             int interval = 0) {
   host::Runtime runtime(threads);
   runtime.limits.cache_bytes = 0;
-  std::optional<host::Run> run(std::in_place, spec, dataset, runtime);
-  for (int step = 1; !run->finished(); ++step) {
-    run->advance();
-    if (interval == 0 || step % interval != 0) continue;
-    std::string checkpoint;
-    run->checkpoint(checkpoint);
-    run.emplace(spec, dataset, runtime).resume(checkpoint);
-  }
+  const auto run = run_to_end(spec, dataset, runtime, interval);
   Trace found{run->chosen_weights(), {}, by_name(run->outcome().results)};
   for (const host::CurvePoint& point : run->outcome().curve)
     found.curve.push_back(by_name(point.scores));
